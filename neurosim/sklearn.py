@@ -22,6 +22,7 @@ from neurosim.graph import Network
 from neurosim.graph.activations import AnyActivation
 from neurosim.learning.pruning import prune
 from neurosim.learning.saliency import Method
+from neurosim.learning.scaling import spreads
 from neurosim.learning.tiling import Tiled, tiling
 from neurosim.learning.training import train
 from neurosim.models import mlp
@@ -178,4 +179,4 @@ class Regressor(RegressorMixin, _Estimator):
 
 
 def _standard(values: Array) -> tuple[Array, Array]:
-    return values.mean(axis=0), np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1)
+    return values.mean(axis=0), spreads(values)

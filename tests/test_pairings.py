@@ -106,4 +106,8 @@ def test_files_of_format_1_still_open(model):
     assert [type(net).__name__, list(net.groups), len(net.synapses)] == expected["facts"]
     assert float(np.abs(net.weights).sum()) == pytest.approx(expected["strength"])
     if net.schedule != "settling":  # whose runs depend on the random numbers too
-        np.testing.assert_allclose(outcome(net)[-5:], expected["last changes"], atol=1e-6)
+        trace = run(net)
+        for time, id, state in expected["last changes"]:
+            states = trace.states_by_id(np.array([time]))[0]
+            assert states[id] == pytest.approx(state, abs=1e-6)
+        assert trace[-1].time == expected["last changes"][-1][0]

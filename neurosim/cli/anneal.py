@@ -11,7 +11,7 @@ import numpy as np
 
 import neurosim as ns
 from neurosim.cli.draw import write_drawing
-from neurosim.cli.output import json_option, make_room, out_option, seed_option
+from neurosim.cli.output import drafts, json_option, make_room, out_option, seed_option
 from neurosim.cli.terminal import say
 from neurosim.graph.handle import counted
 
@@ -57,7 +57,8 @@ def anneal(
     files = {kind: out / name for kind, name in FILES.items()}
     make_room(files.values(), inputs=[edges])
     result = machine.anneal(sweeps, runs, seed)
-    _write(files, machine, result)
+    with drafts(files) as paths_to_write:
+        _write(paths_to_write, machine, result)
 
     facts = _facts(graph, result, maxcut)
     if as_json:

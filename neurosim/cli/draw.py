@@ -8,7 +8,7 @@ import click
 
 import neurosim as ns
 from neurosim.checks import check_option
-from neurosim.cli.output import DEFAULT_FOLDER, make_room
+from neurosim.cli.output import DEFAULT_FOLDER, drafts, make_room
 from neurosim.cli.terminal import say
 
 FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp", ".html")
@@ -41,7 +41,8 @@ def draw(network: Path, out: Path | None, layout: Any) -> None:
     net = ns.load(network)
     make_room([out], inputs=[network])
     write = ns.to_html if out.suffix.lower() == ".html" else write_drawing
-    write(net, out, layout=layout)
+    with drafts({"picture": out}) as draft:
+        write(net, draft["picture"], layout=layout)
     say(f"Wrote {out}")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import neurosim as ns
 from neurosim.checks import check_number
 from neurosim.cli.draw import write_drawing
-from neurosim.cli.output import json_option, make_room, out_option, seed_option
+from neurosim.cli.output import drafts, json_option, make_room, out_option, seed_option
 from neurosim.cli.reading import is_scribble, parse_shape, read_stored
 from neurosim.cli.terminal import note, say, show_side_by_side
 from neurosim.graph.handle import counted
@@ -117,7 +117,8 @@ def recall(
     if clamp and not np.isnan(cue).any():
         note("No pixel of the cue is unknown, so --clamp holds them all. Try it with --hide.")
     result = memory.recall(cue, seed, clamp=clamp)
-    _write(files, memory, result)
+    with drafts(files) as paths_to_write:
+        _write(paths_to_write, memory, result)
 
     nearest = patterns[result.nearest or 0]
     strayed = damaged is not None and not np.array_equal(nearest, whole)

@@ -19,6 +19,7 @@ from neurosim.engine.simulation import Simulation
 from neurosim.engine.trace import Trace
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
+from neurosim.graph.changes import exclusive
 from neurosim.graph.handle import counted
 from neurosim.progress import progress_bar
 
@@ -99,6 +100,7 @@ class Annealing:
         return f"<Annealing: {effort}, lowest energy {self.energy:.6g}>"
 
 
+@exclusive
 def anneal(
     network: Network,
     sweeps: int | None = None,

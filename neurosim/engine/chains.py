@@ -7,10 +7,32 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine import kernels
 from neurosim.engine.circuit import circuit
-from neurosim.engine.trace import CHANGE
+from neurosim.graph.past import CHANGE
 from neurosim.graph.tables import Tables
 
 WORK_PER_CALL = 3e8  # a kernel cannot be interrupted
+MOST_VALLEYS = 64
+
+
+class Valleys(NamedTuple):
+    """Some low states, between which chains may jump."""
+
+    states: Array  # a row of on and off for each, by id
+    chances: Array  # with which each is offered
+    every: int = 1  # how many sweeps to a jump
+
+    @classmethod
+    def among(cls, states: Array, energies: Array, temperature: float = 1.0) -> "Valleys":
+        """The lowest of some states. The lower are offered more often, but all sometimes."""
+        order = energies.argsort(kind="stable")
+        _, firsts = np.unique(np.packbits(states[order] > 0, axis=1), axis=0, return_index=True)
+        kept = order[np.sort(firsts)[:MOST_VALLEYS]]
+        weights = np.exp((energies.min() - energies[kept]) / temperature)
+        chances = 0.7 * weights / weights.sum() + 0.3 / len(kept)
+        return cls(states[kept] > 0, chances, 1 + states.shape[1] // 100)
+
+
+NO_VALLEYS = Valleys(np.zeros((0, 0), bool), np.zeros(0))
 
 
 class Chains(NamedTuple):
@@ -39,7 +61,9 @@ class Chains(NamedTuple):
             runs, free if held is None else free & ~held, np.array(states, float), memory, log
         )
 
-    def follow(self, tables: Tables, temperatures: Array, recorded: int = 0) -> tuple[Array, Array]:
+    def follow(
+        self, tables: Tables, temperatures: Array, recorded: int = 0, valleys: Valleys = NO_VALLEYS
+    ) -> tuple[Array, Array]:
         """Sweep at each temperature. Returns the last few sweeps' states, and all energies."""
         count, stride = len(temperatures), self._sweeps_per_call(tables)
         states = np.empty((recorded, *self.states.shape))
@@ -53,12 +77,15 @@ class Chains(NamedTuple):
                 tables.from_values(circuit),
                 self,
                 np.array(temperatures[some], float),
+                valleys,
                 states[kept],
                 energies[some],
             )
         return states, energies
 
-    def temper(self, tables: Tables, ladder: Array, burn_in: int, thin: int, count: int) -> Array:
+    def temper(
+        self, tables: Tables, ladder: Array, valleys: Valleys, burn_in: int, thin: int, count: int
+    ) -> Array:
         """Samples at the ladder's first temperature, from a chain for each of its rungs."""
         wired = tables.from_values(circuit)
         rungs = np.arange(len(ladder))
@@ -72,6 +99,7 @@ class Chains(NamedTuple):
                     self,
                     ladder,
                     rungs,
+                    valleys,
                     min(stride, sweeps - done),
                     np.empty_like(samples[:1]),
                 )
@@ -81,7 +109,13 @@ class Chains(NamedTuple):
         for first in range(0, count, batch):
             discard(thin - min(thin, stride))
             kernels.chains.temper(
-                wired, self, ladder, rungs, min(thin, stride), samples[first : first + batch]
+                wired,
+                self,
+                ladder,
+                rungs,
+                valleys,
+                min(thin, stride),
+                samples[first : first + batch],
             )
         return samples
 

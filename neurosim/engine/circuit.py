@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine import kernels
+from neurosim.engine.ties import ties
 from neurosim.errors import NeurosimError
 from neurosim.graph.activations import PRODUCT, SIGN, STEP
 from neurosim.graph.blocks import Dense
 from neurosim.graph.lookup import PRESENT, SYMMETRIC
 from neurosim.graph.tables import Tables
+from neurosim.graph.threshold import fire
 
 
 class Lines(NamedTuple):
@@ -42,6 +43,7 @@ class Circuit(NamedTuple):
     bias: Array
     low: Array  # the state of a neuron that is off
     tie: Array  # how far rounding may move its summed input
+    keeps_ties: bool
     symmetric: bool
 
 
@@ -91,19 +93,18 @@ def delayed_lines(tables: Tables) -> dict[tuple[int, float], int]:
 def circuit(tables: Tables) -> Circuit:
     wiring, weights = tables.from_structure(lines), tables.synapses["weight"]
     bias = tables.neurons["bias"].astype(float)
-    strength = np.abs(bias)
-    kernels.settling.total_strength(wiring.stretches, weights, strength)
-    low, tie = lows(tables), ties(tables, strength)
-    return Circuit(wiring.first, wiring.stretches, weights, bias, low, tie, wiring.symmetric)
+    low, tie, keeps = lows(tables), tables.from_values(ties), tables.keeps_ties
+    return Circuit(wiring.first, wiring.stretches, weights, bias, low, tie, keeps, wiring.symmetric)
 
 
 def lows(tables: Tables) -> Array:
     return np.where(tables.neurons["activation"] == STEP, 0.0, -1.0)
 
 
-def ties(tables: Tables, strength: Array) -> Array:
-    """How far rounding may move each input, given the sum of its terms' magnitudes."""
-    return max(1e-12, float(np.finfo(tables.dtype.name).eps)) * strength
+def responses(tables: Tables, inputs: Array, states: Array) -> Array:
+    """What two-level neurons in some states make of some inputs at T = 0. Rows are by id."""
+    low, tie = lows(tables), tables.from_values(ties)
+    return fire(inputs, states, low, tie, tables.keeps_ties, 0, 0)
 
 
 def summed_inputs(tables: Tables, states: Array) -> Array:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine.circuit import lows, ties
+from neurosim.engine.circuit import lows
+from neurosim.engine.ties import ties
 from neurosim.errors import NeurosimError
 from neurosim.graph.activations import SIGN, STEP
 from neurosim.graph.lookup import SYMMETRIC
@@ -24,6 +25,7 @@ class Feeds(NamedTuple):
     bias: Array
     low: Array
     tie: Array
+    keeps_ties: bool
     free: Array  # the ids of the neurons that update
 
 
@@ -63,8 +65,8 @@ def feeds(tables: Tables) -> Feeds:
     if strength.max(initial=0) < 2**24 and not (weights % 1).any():
         doubt[:] = 0  # such whole numbers add exactly
     sources = matrix.indices.astype(np.int32, copy=False)
-    tie = ties(tables, strength + np.abs(bias))
-    return Feeds(first, sources, weights, rough, doubt, bias, lows(tables), tie, free)
+    low, tie = lows(tables), tables.from_values(ties)
+    return Feeds(first, sources, weights, rough, doubt, bias, low, tie, tables.keeps_ties, free)
 
 
 def spreads(wired: Feeds) -> Array:

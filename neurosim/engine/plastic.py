@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from neurosim.checks import Array
+from neurosim.checks import Array, as_finite
 from neurosim.engine.sharing import sharing
 from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph.blocks import Listing
@@ -52,19 +52,26 @@ def check_signs(tables: Tables) -> None:
 
 def learn(tables: Tables, delivered: Callable[[Listing], Array]) -> bool:
     """Apply the graded rules once, given what synapses deliver. Returns whether any changed."""
-    weights, state, changed = tables.synapses["weight"], tables.neurons["state"], False
-    for number, listing in tables.from_structure(plastic).items():
-        rule, old = tables.rules[number], weights[listing.ids]
-        with np.errstate(over="ignore", invalid="ignore"):
-            new = (
-                old + rule.after_step(old.copy(), delivered(listing), state[listing.targets])
-            ).astype(old.dtype)
-        if not np.isfinite(new).all():
-            raise DivergenceError(
-                f"Under {rule!r} a weight has grown without bound. Lower the rate, or add decay."
-            )
-        weights[listing.ids] = np.where(new * tables.from_structure(signs)[listing.ids] < 0, 0, new)
-        changed |= bool((weights[listing.ids] != old).any())
-    tables.from_structure(sharing).follow(weights)
+    weights, state = tables.synapses["weight"], tables.neurons["state"]
+    change, shared = np.zeros(len(weights)), tables.from_structure(sharing)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for number, listing in tables.from_structure(plastic).items():
+            rule, ids = tables.rules[number], listing.ids
+            change[ids] = rule.after_step(weights[ids], delivered(listing), state[listing.targets])
+            if not np.isfinite((weights[ids] + change[ids]).astype(weights.dtype)).all():
+                raise DivergenceError(
+                    f"Under {rule!r} a weight has grown without bound. "
+                    "Lower the rate, or add decay."
+                )
+        # A filter learns from all its patches. A symmetric pair takes the mean of its two ends.
+        change[shared.followers[shared.is_twin]] /= 2
+        change[shared.leaders[shared.is_twin]] /= 2
+        shared.pool(change)
+        new = (weights + change).astype(weights.dtype)
+    as_finite("A shared weight that has learnt", new)
+    is_wrong = (new * tables.from_structure(signs) < 0).astype(float)
+    shared.pool(is_wrong)
+    new[is_wrong > 0] = 0
+    changed, weights[:] = bool((new != weights).any()), new
     tables.forget_derived()
     return changed

@@ -13,10 +13,11 @@ from numpy.typing import ArrayLike
 
 from neurosim.checks import Array
 from neurosim.engine import kernels
-from neurosim.engine.examples import Data, Form, Loss, as_data, as_inputs, for_kernel, in_form
+from neurosim.engine.examples import Data, Form, Loss, as_data, as_inputs, in_form
 from neurosim.engine.plan import plan
 from neurosim.engine.workspace import (
     Work,
+    next_step,
     numbers,
     own_activations,
     read_past,
@@ -24,13 +25,15 @@ from neurosim.engine.workspace import (
     workspace,
     write_past,
 )
-from neurosim.errors import NeurosimError
+from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph import Network, Neuron
+from neurosim.graph.changes import Change, exclusive
 from neurosim.graph.handle import counted
 from neurosim.graph.network import SomeNeurons
-from neurosim.graph.tables import Change, Tables
+from neurosim.graph.tables import Tables
 
 
+@exclusive
 def predict(network: Network, X: ArrayLike, *, carry: bool = False) -> Any:
     """The outputs for each example, or for each step of each sequence.
 
@@ -46,7 +49,7 @@ def predict(network: Network, X: ArrayLike, *, carry: bool = False) -> Any:
         return activity(network, X, carry=True)[network.outputs]
     count, times, _ = data.X.shape
     answers = np.empty((count, times, len(steps.outputs)), data.X.dtype)
-    own = tables.from_structure(numbers)
+    own = numbers(tables)
     # One example takes less time than making its workspace, so small workspaces are kept.
     spare, width = tables.from_structure(_spare_workspaces), min(count, widest(tables, times)) or 1
     work = spare.pop((times, width), None) or workspace(tables, steps, times, width)
@@ -64,6 +67,7 @@ def _spare_workspaces(tables: Tables) -> dict[tuple[int, int], Work]:
     return {}
 
 
+@exclusive
 def loss(network: Network, X: ArrayLike, Y: ArrayLike, loss: Loss | None = None) -> float:
     """The mean loss on some examples, as `train` and `gradients` measure it."""
     return mean_loss(network.tables, as_data(network.tables, X, Y, loss)[0])
@@ -105,6 +109,7 @@ class Activity(Readings):
     input: Readings
 
 
+@exclusive
 def activity(network: Network, X: ArrayLike, *, carry: bool = False) -> Activity:
     """Like `predict`, but for every neuron: `activity(net, X)[neuron_or_group]`."""
     tables = network.tables
@@ -145,9 +150,7 @@ def walk(
         )
         if steps.memory:
             values[: steps.memory] = (
-                read_past(tables, math.ceil(tables.past.now), steps.memory)[:, :, None]
-                if carry
-                else 0
+                read_past(tables, next_step(tables), steps.memory)[:, :, None] if carry else 0
             )
         with own_activations(tables):
             tally = kernels.flowing.propagate(
@@ -158,27 +161,14 @@ def walk(
         yield slice(first, first + width), values[steps.memory :], tally
 
 
-def hold_inputs(tables: Tables, step: float, count: int) -> tuple[Array, Array]:
-    """What would happen from a step on, if the inputs stayed as they are.
-
-    Returns each step's states, after those of the plan's memory, and each step's summed inputs.
-    """
-    steps, size = tables.from_structure(plan), tables.neurons.count
-    work = workspace(tables, steps, count, 1, keeps=True)
-    values = work.values.reshape(-1, size)
-    values[: steps.memory] = read_past(tables, step, steps.memory)
-    X = for_kernel(
-        np.tile(tables.neurons["state"][steps.inputs].astype(values.dtype), (1, count, 1))
-    )
-    with own_activations(tables):
-        kernels.flowing.propagate(steps, numbers(tables), work, X, X, np.arange(1), 0, count, 0)
-    return values, work.summed.reshape(-1, size)
-
-
 def carry_on(tables: Tables, last_states: Array) -> None:
     """Leave a network as some steps that were run outside a simulation left it."""
-    old = tables.neurons["state"].copy()
-    write_past(tables, math.ceil(tables.past.now), last_states)
-    tables.announce(
-        Change("set", "neuron", np.arange(len(old)), "state", old, tables.neurons["state"].copy())
-    )
+    if not np.isfinite(last_states).all():
+        name = tables.names[np.argwhere(~np.isfinite(last_states))[0, 1]]
+        raise DivergenceError(f"The state of {name!r} grew without bound, so it was not carried.")
+    with tables.writing():
+        old = tables.neurons["state"].copy()
+        write_past(tables, last_states)
+        new = tables.neurons["state"].copy()
+        tables.announce(Change("set", "neuron", np.arange(len(old)), "state", old, new))
+        tables.announce(Change("set", "synapse", range(tables.synapses.count), "signal"))

@@ -6,19 +6,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import Array, Seed, as_finite, check_count, check_number, generator
-from neurosim.engine.chains import Chains
+from neurosim.engine.chains import MOST_VALLEYS, NO_VALLEYS, Chains, Valleys
 from neurosim.engine.circuit import summed_inputs
 from neurosim.engine.feeds import feeds, random_states, spreads
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
+from neurosim.graph.changes import exclusive
 from neurosim.graph.handle import counted
 from neurosim.graph.tables import Tables
 
 MAX_ENUMERATED = 20  # neurons
 MAX_VALUES = 1_000_000_000  # states × neurons
 MOST_TEMPERED = 100  # neurons: with more, chains at different temperatures hardly ever swap
+QUENCH = np.zeros(8)  # sweeps at T = 0
 
 
+@exclusive
 def sample(
     network: Network,
     count: int,
@@ -32,25 +35,58 @@ def sample(
     """States of a run at one temperature, as (count, neurons). The network's own is left alone.
 
     The run starts at random, goes for `burn_in` sweeps, and then gives a state every `thin` sweeps.
-    With `tempering`, the default up to 100 free neurons, hotter runs beside it carry it over the
-    barriers that would otherwise keep it in one valley.
+    It would stay in one valley if that were deep. So it is offered jumps between the valleys that
+    other runs have found, and with `tempering`, the default up to 100 free neurons, it swaps states
+    with hotter runs. Both leave the distribution exact. `tempering=False` gives the plain run.
     """
     tables, rng = network.tables, generator(seed)
     wired = tables.from_values(feeds)
     temperature = check_number("temperature", temperature, least=0)
     _check_size(check_count("count", count, least=0), tables)
-    ladder, hottest = np.array([temperature]), 1.5 * spreads(wired).max(initial=0)
-    if (
-        len(wired.free) <= MOST_TEMPERED if tempering is None else tempering
-    ) and 0 < temperature < hottest:
-        ladder = np.geomspace(
-            temperature, hottest, min(10, 2 + int(np.log(hottest / temperature) / 0.5))
-        )
-    chains = Chains.start(tables, random_states(tables, len(ladder), rng), rng)
-    samples = chains.temper(
-        tables, ladder, check_count("burn_in", burn_in, 0), check_count("thin", thin), count
+    burn_in, thin = check_count("burn_in", burn_in, 0), check_count("thin", thin)
+    ladder, valleys, hottest = (
+        np.array([temperature]),
+        NO_VALLEYS,
+        1.5 * spreads(wired).max(initial=0),
     )
+    if tempering is not False and temperature and len(wired.free):
+        valleys = find_valleys(tables, temperature, rng)
+        if (tempering or len(wired.free) <= MOST_TEMPERED) and temperature < hottest:
+            rungs = min(10, 2 + int(np.log(hottest / temperature) / 0.5))
+            ladder = np.geomspace(temperature, hottest, rungs)
+    chains = Chains.start(tables, random_states(tables, len(ladder), rng), rng)
+    samples = chains.temper(tables, ladder, valleys, burn_in, thin, count)
     return samples if tables.neurons["present"].all() else samples[:, network.neurons.ids]
+
+
+def find_valleys(
+    tables: Tables, temperature: float, rng: np.random.Generator, start: Array | None = None
+) -> Valleys:
+    """Let runs from many states cool and settle. Each low state's opposite is tried as well.
+
+    The neurons that are not 0 in `start`, which has ±1 by id, are held so.
+    """
+    wired, size = tables.from_values(feeds), tables.neurons.count
+    count = int(np.clip(3e7 / (len(wired.weights) + 100 * size), 2, 400))
+    held = tables.held() if start is None else tables.held() | (start != 0)
+    states = random_states(tables, count, rng)
+    # Some start mostly off and some mostly on, since a valley may lie far from an even mixture.
+    others = np.where(rng.random(states.shape) < np.linspace(0, 1, count)[:, None], 1, wired.low)
+    states[::2, ~held] = others[::2, ~held]
+    if start is not None:
+        states[:, start != 0] = np.where(start > 0, 1, wired.low)[start != 0]
+
+    def cooled(states: Array, temperatures: Array) -> tuple[Array, Array]:
+        chains = Chains.start(tables, states, rng, held)
+        return chains.states, chains.follow(tables, np.append(temperatures, QUENCH))[1][-1]
+
+    cooling = np.linspace(max(spreads(wired).mean(), temperature), temperature / 2, 15)
+    states[1::2] = cooled(states[1::2], cooling)[0]
+    states, energies = cooled(states, cooling[:0])
+    found = states[energies.argsort()[:MOST_VALLEYS]]
+    opposites = np.where(held, found, 1 + wired.low - found)
+    states, energies = cooled(np.vstack([states, opposites]), cooling[:0])
+    return Valleys.among(states, energies, temperature)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -104,6 +140,7 @@ class Comparison:
         return f"<Comparison: {counted(self.count, 'sample')} lie {self.distance:.4f} from exact>"
 
 
+@exclusive
 def exact(network: Network, temperature: float = 1.0) -> Distribution:
     """The whole distribution, given the clamped neurons, for up to 20 that are free."""
     tables, temperature = network.tables, check_number("temperature", temperature, least=0)

@@ -17,8 +17,9 @@ from neurosim.engine.dynamics import Ending
 from neurosim.engine.plastic import plastic
 from neurosim.engine.settling import ENDINGS, ORDERS, Order, key_of
 from neurosim.engine.simulation import Simulation
-from neurosim.engine.trace import CHANGE, Trace
+from neurosim.engine.trace import Trace
 from neurosim.graph import Network
+from neurosim.graph.past import CHANGE
 from neurosim.graph.tables import Tables
 
 

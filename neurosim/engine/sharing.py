@@ -16,6 +16,7 @@ from neurosim.graph.tables import Tables
 class Sharing(NamedTuple):
     followers: Array
     leaders: Array  # one for each follower
+    is_twin: Array  # whether the two are a symmetric pair
 
     def follow(self, values: Array) -> None:
         values[self.followers] = values[self.leaders]
@@ -40,16 +41,17 @@ def sharing(tables: Tables) -> Sharing:
         listing = tables.listing()
         which, twins = tables.twins(listing)
         found.append((listing.ids[which], np.minimum(listing.ids[which], twins.ids)))
-    for block in tables.blocks:
-        if isinstance(block, Patches):
-            present, (fullest, _) = block.matrix(flags) & PRESENT != 0, reference(tables, block)
-            leading = np.where(present[fullest], fullest, present.argmax(axis=0))
-            patches, places = present.nonzero()
-            found.append(
-                (
-                    block.start + patches * block.size + places,
-                    block.start + leading[places] * block.size + places,
-                )
+    twins_end = sum(len(members) for members, _ in found)
+    for block in tables.patches:
+        present, (fullest, _) = block.matrix(flags) & PRESENT != 0, reference(tables, block)
+        leading = np.where(present[fullest], fullest, present.argmax(axis=0))
+        patches, places = present.nonzero()
+        found.append(
+            (
+                block.start + patches * block.size + places,
+                block.start + leading[places] * block.size + places,
             )
+        )
     members, leaders = map(np.concatenate, zip(*found, strict=True))
-    return Sharing(members[members != leaders], leaders[members != leaders])
+    follows = np.flatnonzero(members != leaders)
+    return Sharing(members[follows], leaders[follows], follows < twins_end)

@@ -1,11 +1,13 @@
 """`Simulation`: a network's neurons as events in a SimPy environment, beside the user's processes.
 
-This is the only module that uses SimPy. The network's schedule says when its next event is due;
-the simulation sets an alarm for that time, and `_ring` is the whole loop.
+The network's schedule says when its next event is due; the simulation sets an alarm for that time,
+and `_ring` is the whole loop.
 """
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any, TypeAlias, get_args
 
 import numpy as np
@@ -13,25 +15,20 @@ import simpy
 
 from neurosim.checks import Seed, check_number, check_option
 from neurosim.engine.dynamics import Dynamics, Ending, Rule
+from neurosim.engine.environment import Alarm, Driver
 from neurosim.engine.flowing import Flowing
 from neurosim.engine.settling import ORDERS, Flips, Order, Settling
 from neurosim.engine.spike_trace import SpikeTrace
 from neurosim.engine.spiking import Spiking
-from neurosim.engine.trace import Edit, Event, Trace
-from neurosim.errors import NeurosimError
+from neurosim.engine.trace import Event, Trace
+from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
+from neurosim.graph.changes import Change
+from neurosim.graph.clock import LATEST, TICK, on_tick
 from neurosim.graph.network import SomeNeurons
-from neurosim.graph.past import TICK
-from neurosim.graph.tables import Change
+from neurosim.interrupts import uninterrupted
 
 Watcher: TypeAlias = Callable[[Event], object]
-LAST = simpy.events.EventPriority(2)  # at any one time, users' processes act before neurons do
-
-
-class Alarm(simpy.Event):
-    """A timeout that, unlike SimPy's own, can be scheduled with a priority."""
-
-    _ok, _value = True, None
 
 
 class Simulation:
@@ -56,7 +53,7 @@ class Simulation:
     """
 
     __slots__ = (
-        "__weakref__", "_alarm", "_awaited", "_dynamics", "_events", "_stepping", "_until",
+        "__weakref__", "_alarm", "_driver", "_dynamics", "_events", "_owed", "_stepping",
         "_watchers", "env", "network",
     )  # fmt: skip
 
@@ -88,42 +85,43 @@ class Simulation:
             raise NeurosimError(
                 "A spiking network takes no rule. Subclass ns.SpikingModel instead."
             )
+        self._check_temperature(temperature)
         self._watchers: tuple[Watcher, ...] = ()
-        self._alarm: simpy.Event | None = None  # None while the network sleeps
+        self._alarm: Alarm | None = None  # None while the network sleeps
         self._events: Sequence[Event] = ()  # those of the latest alarm
-        self._until, self._awaited, self._stepping = math.inf, False, False
-        vars(self.env).setdefault("simulations", []).append(self)  # so that it lives as long
-        self._take_over()
-        if record:
-            neurons, energy = network.tables.neurons, self.energy
-            state, present = neurons["state"].copy(), neurons["present"].copy()
-            kind = SpikeTrace if network.schedule == "spiking" else Trace
-            self._dynamics.trace = kind(network, self.env.now, state, present, energy)
-        self.temperature = temperature
+        self._owed: deque[tuple[Event, Watcher]] = deque()  # calls that an error cut off
+        self._stepping, self._driver = False, Driver.of(self.env)
+        self._dynamics.move_clock = self._driver.skip_to
+        with network.tables.writing():
+            self._driver.members.append(self)
+            self._take_over()
+            if record:
+                neurons, energy = network.tables.neurons, self.energy
+                state, present = neurons["state"].copy(), neurons["present"].copy()
+                kind = SpikeTrace if network.schedule == "spiking" else Trace
+                self._dynamics.trace = kind(network, self.now, state, present, energy)
+                if isinstance(self._dynamics, Spiking):
+                    self._dynamics.edited(None)  # which starts the probes
+                self._dynamics.trace.follow(self)
+            self.temperature = temperature
 
     @property
     def now(self) -> float:
-        """The time. It is `env.now`, unless a run was interrupted while the kernel was ahead."""
-        tables = self.network.tables
-        return (
-            max(self.env.now, tables.past.now - TICK) if tables.listener is self else self.env.now
-        )
+        """The time."""
+        return self.env.now
 
     @property
     def trace(self) -> Any:
-        trace = self._dynamics.trace
-        if trace is None:
+        if self._dynamics.trace is None:
             raise NeurosimError("This simulation has no trace: it was made with record=False.")
-        trace.end = self.now
-        return trace
+        return self._dynamics.trace
 
     @property
     def energy(self) -> float:
-        """−½ Σ w_ij s_i s_j − Σ b_i s_i in a settling network; signals count as received."""
-        self._take_over()
-        if self._dynamics.stale and isinstance(self._dynamics, Settling):
-            self._dynamics.refresh(self.now)
-        return self._dynamics.energy()
+        """−½ Σ w_ij s_i s_j − Σ b_i s_i in a settling network, and Σ ∫ f⁻¹ for graded neurons."""
+        with self.network.tables.writing():
+            self._take_over()
+            return self._dynamics.energy()
 
     @property
     def period(self) -> int:
@@ -137,15 +135,19 @@ class Simulation:
 
     @temperature.setter
     def temperature(self, value: float) -> None:
-        value = check_number("temperature", value, least=0)
+        value = self._check_temperature(value)
         if isinstance(self._dynamics, Settling):
-            self._dynamics.temperature = value
-            self._dynamics.stale = True
-            self._set_alarm(self.now)
-            if self._dynamics.trace is not None:
-                self._dynamics.trace.temperatures.append((self.now, value))
-        elif value:
+            with self.network.tables.writing():
+                self._dynamics.heat(value)
+                self._wake_now()
+                if self._dynamics.trace is not None:
+                    self._dynamics.trace.temperatures.append((self.now, value))
+
+    def _check_temperature(self, value: float) -> float:
+        value = check_number("temperature", value, least=0)
+        if value and not isinstance(self._dynamics, Settling):
             raise NeurosimError('A temperature needs a Network(schedule="settling").')
+        return value
 
     def watch(self, callback: Watcher) -> Watcher:
         """Call `callback(event)` after every update of a neuron, whether or not it `changed`."""
@@ -161,27 +163,29 @@ class Simulation:
             raise NeurosimError(
                 "Only spiking neurons are probed; the trace has the others' states."
             )
-        self._dynamics.probed.update(self.network.ids_of(neurons).tolist())
-        self._dynamics.stale = True
-        self._set_alarm(self.now)
+        with self.network.tables.writing():
+            self._take_over()
+            self._dynamics.probe(self.network.ids_of(neurons))
+            self._wake_now()
 
     def unwatch(self, callback: Watcher) -> None:
         self._watchers = tuple(watcher for watcher in self._watchers if watcher != callback)
 
     def step(self) -> Event | None:
         """Run until one neuron has updated (all of them, if synchronous), and return that event."""
-        self._wake()
-        self._events, self._stepping = (), True
-        held, end = self.network.tables.held, self.now + 100_000
-        try:
-            while (
-                not self._events
-                and self.env.peek() < end
-                and (self.network.schedule == "spiking" or not held().all())
-            ):
-                self.env.step()
-        finally:
-            self._stepping = False
+        env, held, end = self.env, self.network.tables.held, self.now + 100_000
+        with self._driver.running(ahead=False):
+            self._wake()
+            self._events, self._stepping = (), True
+            try:
+                while (
+                    not self._events
+                    and env.peek() < end
+                    and (self.network.schedule == "spiking" or not held().all())
+                ):
+                    env.step()
+            finally:
+                self._stepping = False
         return self._events[-1] if self._events else None
 
     def run(self, until: float | simpy.Event | None = None, *, limit: float = 1000) -> Ending:
@@ -189,109 +193,158 @@ class Simulation:
 
         Without `until`, run until nothing new can happen, but for no longer than `limit`.
         """
-        env, dynamics = self.env, self._dynamics
-        if until is None or isinstance(until, simpy.Event):
-            end = self.now + check_number("limit", limit, least=0)
-        else:
-            end = check_number("until", until, least=env.now)
-        self._until, self._awaited = end, not (until is None or isinstance(until, simpy.Event))
-        self._wake()
-        try:
-            if isinstance(until, simpy.Event):
-                self._until = math.inf
+        env, dynamics, driver = self.env, self._dynamics, self._driver
+        end = self.now + check_number("limit", limit, least=0)
+        if isinstance(until, simpy.Event):
+            with driver.running():
+                self._wake()
                 while not until.processed:
                     if env.peek() == math.inf:
                         raise NeurosimError(
                             "The event given as `until` can never happen: nothing is left to do."
                         )
                     env.step()
-            else:
-                while env.peek() < end:
-                    env.step()
-                rested = until is None and env.peek() == math.inf
-                self._move_clock(min(end, dynamics.rest_time) if rested else end)
-        finally:
-            self._until, self._awaited = math.inf, False
+            return dynamics.ending or "limit"
+        if until is not None:
+            end = check_number("until", until, least=env.now)
+        elif dynamics.rule and dynamics.ending:
+            dynamics.edited(None)  # what the rule reads may have changed
+        with driver.running(end, awaits_end=until is not None):
+            self._wake()
+            peek, step = env.peek, env.step
+            while peek() < end:
+                step()
+            rested = until is None and peek() == math.inf
+            driver.wait_until(min(end, dynamics.rest_time) if rested else end)
         return dynamics.ending or "limit"
 
-    def _ring(self, alarm: simpy.Event) -> None:
+    def _ring(self, alarm: Alarm) -> None:
         """Do what is due, and set the alarm for what comes next."""
-        if alarm is not self._alarm:
-            return  # an edit has set another since
-        env, dynamics, now, self._alarm = self.env, self._dynamics, self.env.now, None
-        if dynamics.stale:
-            dynamics.refresh(self.now)
-        if dynamics.next_time <= now:
-            watched = self._watchers or self._stepping or not dynamics.can_hurry
-            if not watched and (horizon := min(env.peek(), self._until)) < math.inf:
-                # Nobody can look before the horizon, so the kernel may go that far at once.
-                dynamics.hurry(max(horizon, math.nextafter(dynamics.next_time, math.inf)))
-            else:
-                self._events = dynamics.advance()
-                for event in self._events:
-                    for watcher in self._watchers:
-                        watcher(event)
-        if self._alarm is None and not (dynamics.ending and self._may_sleep()):
-            self._alarm, alarm.callbacks = alarm, [self._ring]  # it will do again
-            env.schedule(alarm, LAST, dynamics.next_time - now)
+        if not uninterrupted.depth:
+            with uninterrupted:
+                return self._ring(alarm)
+        dynamics, driver = self._dynamics, self._driver
+        with dynamics.tables.lock:
+            if alarm is not self._alarm:
+                return  # an edit has set another since
+            dynamics.past.now = now = alarm.time
+            others = driver.queue[0][0] if driver.queue else math.inf
+            horizon, self._alarm = others if others < driver.end else driver.end, None
+            if now < horizon < now + TICK / 2:  # whoever acts within this tick goes first
+                self._alarm = alarm
+                alarm.set(horizon, self._ring)
+                return
+            try:
+                while self._owed:
+                    event, watcher = self._owed.popleft()
+                    watcher(event)
+                if dynamics.stale:
+                    self._refresh()
+                if dynamics.next_time > now:
+                    pass
+                elif self._watchers or not (driver.lead and dynamics.can_fast_forward):
+                    self._events = events = dynamics.advance()
+                    for event in events:
+                        for watcher in (watchers := self._watchers):
+                            try:
+                                watcher(event)
+                            except BaseException:
+                                calls = list(product(events, watchers))
+                                self._owed.extend(calls[calls.index((event, watcher)) + 1 :])
+                                raise
+                else:  # nobody can look before the horizon, so the kernel may go that far at once
+                    horizon = float(on_tick(min(horizon, now + driver.lead, LATEST)))
+                    dynamics.fast_forward(max(horizon, math.nextafter(now, math.inf)))
+            except BaseException:
+                self._owed.extend(product(dynamics.unseen, self._watchers))
+                dynamics.unseen = ()
+                self._wake_now()
+                raise
+            if self._alarm is None and not (dynamics.ending and self._may_sleep()):
+                if now < dynamics.next_time < LATEST and not dynamics.stale:
+                    self._alarm = alarm
+                    alarm.set(dynamics.next_time, self._ring)
+                elif dynamics.tables.listener is self:  # a watcher may have given it to another
+                    self._alarm, dynamics.stale = alarm, dynamics.stale or dynamics.next_time > now
+                    alarm.set(max(self.now, dynamics.next_time), self._ring)
+
+    def _refresh(self) -> None:
+        if self.now >= LATEST:
+            raise TooLargeError(f"The time {self.now:g} is too late; the limit is {LATEST:g}.")
+        self._dynamics.past.started = True
+        self._dynamics.refresh()
 
     def _may_sleep(self) -> bool:
         """At a fixed point or in a cycle: is there nobody who could tell that updates stopped?"""
-        if self._dynamics.next_time == math.inf:
+        dynamics, driver = self._dynamics, self._driver
+        if dynamics.next_time == math.inf:
             return True
-        if self._stepping or (self._awaited and self._watchers):
+        if self._stepping:
             return False
-        idle = self._dynamics.ending == "fixed point" and not (
-            self._watchers or self._dynamics.rule
-        )
-        resting = sum(
-            bool(sim._alarm and sim._dynamics.ending) for sim in vars(self.env)["simulations"]
-        )
-        return idle or not (self._awaited or len(self.env._queue) > resting)
+        is_still = dynamics.ending == "fixed point" and not dynamics.rule
+        if not driver.is_running:  # whoever calls `env.step` counts on its events, watched or not
+            return is_still and not driver.is_awaited()
+        return (is_still and not self._watchers) or not driver.is_awaited()
 
-    def _set_alarm(self, time: float) -> None:
-        self._alarm = Alarm(self.env)
-        self._alarm.callbacks.append(self._ring)
-        self.env.schedule(self._alarm, LAST, time - self.env.now)
+    def _is_resting(self) -> bool:
+        return bool(self._alarm and self._dynamics.ending)
+
+    def _before_run(self) -> None:
+        is_still = self._dynamics.ending == "fixed point" and not self._dynamics.rule
+        if self.network.tables.listener is self and (self._watchers or not is_still):
+            self._wake()
+
+    def _after_run(self) -> None:
+        if self.network.tables.listener is self:
+            self._dynamics.past.now = self.now
+            if self._dynamics.trace is not None:
+                self._dynamics.trace.end = self.now
 
     def _wake(self) -> None:
-        self._take_over()
         if self._alarm is None:
-            self._dynamics.stale = True
-            self._set_alarm(self.now)
+            with self.network.tables.writing():
+                self._take_over()
+                self._dynamics.stale = True
+                self._wake_now()
 
-    def _move_clock(self, time: float) -> None:
-        if time > self.env.now:
-            self.env.run(until=time)
-        self.network.tables.past.now = max(self.network.tables.past.now, self.env.now)
+    def _wake_now(self) -> None:
+        """Set the alarm for the present, if this is the network's simulation."""
+        if self._alarm is not None and self._alarm.time <= self.now:
+            return
+        self._sleep()
+        if self.network.tables.listener is self:
+            self._alarm = Alarm(self.env)
+            self._alarm.set(self.now, self._ring)
+
+    def _sleep(self) -> None:
+        if self._alarm is not None:
+            self._alarm.cancel()
+        self._alarm = None
 
     def _take_over(self) -> None:
         """Become the one simulation that hears of the network's edits."""
-        tables = self.network.tables
+        tables, dynamics = self.network.tables, self._dynamics
         if tables.listener is not self:
             if isinstance(other := tables.listener, Simulation):
-                other._alarm = None  # it sleeps until it is run again
+                other._after_run()
+                other._sleep()  # until it is run again
+                other._dynamics.stale = True
+            tables.listener = None
+            dynamics.take_over(self.now)
             tables.listener = self
-            tables.restart(self.env.now)
-            self._dynamics.edited(None)
-            self._set_alarm(self.env.now)
-            if (trace := self._dynamics.trace) is not None:  # another has had the network since
+            dynamics.edited(None)
+            self._wake_now()
+            if (trace := dynamics.trace) is not None:  # another has had the network since
                 old, new = trace.states_by_id(np.array([math.inf]))[0], tables.neurons["state"]
                 self.edited(Change("set", "neuron", np.arange(len(new)), "state", old, new.copy()))
 
     def edited(self, change: Change) -> None:
         """The network calls this after each edit."""
-        dynamics, now = self._dynamics, self.now
-        if not dynamics.stale or self._alarm is None:
-            self._set_alarm(now)
+        dynamics = self._dynamics
         dynamics.edited(change)
+        self._wake_now()
         if dynamics.trace is not None:
-            dynamics.trace.edits.append(Edit(now, self.network, change))
-            if change.attribute == "state" and self.network.schedule != "spiking":
-                ids, old, new = (
-                    a[change.old != change.new] for a in (np.asarray(change.ids), *change[-2:])
-                )
-                dynamics.trace.add_many(now, ids, math.nan, old, new, self.energy)
+            dynamics.trace.edited(self.now, change, dynamics.energy)
 
     def __getstate__(self) -> Any:
         raise NeurosimError("A running simulation cannot be copied or pickled; its network can.")

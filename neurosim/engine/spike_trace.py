@@ -1,16 +1,22 @@
 """`SpikeTrace`: the record of a spiking run. Each of its changes is a spike."""
 
+from bisect import bisect_right
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import Array, as_finite
-from neurosim.engine.trace import Trace
+from neurosim.engine.trace import Edit, Trace
 from neurosim.errors import NeurosimError
-from neurosim.graph import Neuron
+from neurosim.graph import Group, Neuron
+from neurosim.graph.changes import Change
+from neurosim.graph.clock import TICK
+from neurosim.graph.columns import Log
 from neurosim.graph.handle import counted
 from neurosim.graph.network import SomeNeurons
+from neurosim.graph.past import CHANGE
 
 
 class SpikeTrace(Trace):
@@ -18,8 +24,13 @@ class SpikeTrace(Trace):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        # Each jump of a probed neuron's potential, and the model by which it drifts from there.
-        self.jumps: list[tuple[Array, list[Any], Array]] = []
+        # Each jump of a probed neuron's potential, as a change whose "input" is the potential,
+        # "old" the time from which it drifts, and "energy" the drive.
+        self.jumps = Log(CHANGE)
+        self.models: dict[int, list[tuple[int, Any]]] = {}  # by id: (from which jump on, model)
+
+    def edited(self, time: float, change: Change, energy: Callable[[], float]) -> None:
+        self._add_edit(Edit(time, self.network, change))  # a state that is set shows as a spike
 
     def spikes(self, neuron: Neuron | str) -> Array:
         """The times at which one neuron fired."""
@@ -62,41 +73,40 @@ class SpikeTrace(Trace):
     @property
     def probed(self) -> list[Neuron]:
         """The neurons whose potentials were recorded, and that are still there."""
-        ids = {id for rows, _, _ in self.jumps for id in np.unique(rows["neuron"]).tolist()}
-        return [neuron for neuron in self.network.neurons if neuron.id in ids]
+        return list(Group(self.network, np.array(sorted(self.models), int)))
 
     def turning_points(self, neuron: Neuron | str) -> Array:
         """The times at which a probed neuron's potential may have jumped."""
-        return np.array([jump[0] for jump in self._jumps_of(neuron)])
+        return self.jumps.rows["time"][self._jumps_of(neuron)]
 
     def potential(self, neuron: Neuron | str, times: ArrayLike) -> Array:
-        """A probed neuron's exact potential at some times, after all that happens at each."""
-        jumps, moments = self._jumps_of(neuron), as_finite("times", times)
-        latest = np.searchsorted([jump[0] for jump in jumps], moments.ravel(), side="right") - 1
+        """A probed neuron's exact potential at some times, after all that happens at each.
 
-        def drifted(jump: tuple[Any, ...], moment: float) -> float:
-            _, _, potential, since, _, drive, model = jump
+        It is NaN before the neuron was probed, and after the end of the run.
+        """
+        places, moments = self._jumps_of(neuron), as_finite("times", times)
+        firsts, models = zip(*self.models[self.network.ids_of(neuron).item()], strict=True)
+        jumps, end = self.jumps.rows, self.end + TICK
+        latest = jumps["time"][places].searchsorted(moments.ravel(), side="right") - 1
+
+        def drifted(place: int, moment: float) -> float:
+            _, _, potential, since, _, drive = jumps[place].item()
+            model = models[bisect_right(firsts, place) - 1]
             return model.drift(potential, drive, moment - since) if moment > since else potential
 
         found = [
-            drifted(jumps[place], moment) if place >= 0 else np.nan
-            for place, moment in zip(latest, moments.ravel().tolist(), strict=True)
+            drifted(places[k], moment) if k >= 0 and moment <= end else np.nan
+            for k, moment in zip(latest, moments.ravel().tolist(), strict=True)
         ]
         return np.reshape(found, moments.shape)
 
-    def _jumps_of(self, neuron: Neuron | str) -> list[tuple[Any, ...]]:
-        id = self.network.ids_of(neuron).item()
-        jumps = [
-            (*row, models[numbers[id]])
-            for rows, models, numbers in self.jumps
-            for row in rows[rows["neuron"] == id].tolist()
-        ]
-        if not jumps:
+    def _jumps_of(self, neuron: Neuron | str) -> Array:
+        if (id := self.network.ids_of(neuron).item()) not in self.models:
             raise NeurosimError(
                 f"The potential of {str(neuron)!r} was not recorded. "
                 "Call sim.probe(neuron) before the run."
             )
-        return jumps
+        return np.flatnonzero(self.jumps.rows["neuron"] == id)
 
     def states_by_id(self, times: Array) -> Array:
         states, spikes = super().states_by_id(times) * 0, self.changes

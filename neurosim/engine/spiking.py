@@ -1,260 +1,242 @@
 """The spiking schedule: a neuron wakes when a spike reaches it, or when it drifts to its threshold.
 
-This lays the network out for the kernel, and answers the kernel's questions on users' own models.
+This drives the kernel, and answers the kernel's questions on users' own models and rules.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import astuple
+from collections.abc import Callable, Sequence
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from neurosim.checks import Array, Seed
 from neurosim.engine import kernels
-from neurosim.engine.circuit import lines
 from neurosim.engine.dynamics import Dynamics
-from neurosim.engine.plastic import check_signs, plastic, signs
+from neurosim.engine.plastic import check_signs
 from neurosim.engine.settling import key_of
 from neurosim.engine.spike_trace import SpikeTrace
-from neurosim.engine.trace import CHANGE, Event
-from neurosim.errors import NeurosimError
+from neurosim.engine.spiking_layout import lay_out, plastic_layout, used_models
+from neurosim.engine.trace import Event, changes_of
+from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph import Network, Neuron
-from neurosim.graph.blocks import Listing
-from neurosim.graph.lookup import PRESENT
-from neurosim.graph.past import TICK, on_tick
-from neurosim.graph.plasticity import STDP
-from neurosim.graph.spiking import LIF, Poisson, SpikeTimes, SpikingModel
-from neurosim.graph.tables import MEMORY, Tables
+from neurosim.graph.changes import Change
+from neurosim.graph.clock import next_tick, on_tick
+from neurosim.graph.past import CHANGE
+from neurosim.graph.potentials import model_of
+from neurosim.graph.spiking import Source, SpikingModel
+from neurosim.graph.tables import VARIABLES
 
 ALWAYS_PROBED = 20  # in a network of up to this many neurons, every potential is recorded
-
-
-class Cells(NamedTuple):
-    cells: Array
-    potential: Array
-    since: Array
-    state: Array
-    weights: Array
-    first: Array  # for each line, its first place in the next two
-    synapses: Array
-    targets: Array
-    sources: Array  # of each line
-    delays: Array
-    first_delayed: Array  # each neuron's first delayed line
-    pending: Array  # these two are room to work in, for each target of a line
-    decays: Array
-    cost: int  # of one event, roughly
-
-
-class Plastic(NamedTuple):
-    rules: Array
-    rule: Array  # for each synapse; empty if none is plastic
-    sign: Array
-    pre: Array
-    post: Array
-    touched: Array
-    first: Array  # for each neuron, its first place in `incoming`
-    incoming: Array
 
 
 class Spiking(Dynamics):
     trace: SpikeTrace | None
 
     def __init__(self, network: Network, seed: Seed) -> None:
-        super().__init__(network, None)
-        self.kernel, self.can_hurry = kernels.spiking, True
-        self.clocks, self.cells = np.zeros(1, self.kernel.CLOCK), np.zeros(0, self.kernel.CELL)
+        super().__init__(network)
+        self.kernel, self.key, self.can_fast_forward = kernels.spiking, key_of(seed), True
+        self.clocks = np.zeros(1, self.kernel.CLOCK)
         self.clock = self.clocks[0]
-        self.clock["key"], self.clock["runaway"] = key_of(seed), -1
         self.probed: set[int] = set()
 
-    def refresh(self, now: float) -> None:
-        tables, neurons, size = self.tables, self.tables.neurons, self.tables.neurons.count
+    def take_over(self, now: float) -> None:
+        """A copy's sources go on where they were. Otherwise they start again, as a new trial."""
+        neurons, past, by = self.tables.neurons, self.past, now - self.past.now
+        resumes = past.resumes
+        past.shift(by, now)
+        past.origin *= resumes
+        neurons["origin"][:] = on_tick(neurons["origin"] + by) * (resumes & neurons["begun"])
+        neurons["since"][:] = on_tick(neurons["since"] + by)
+        if "memory" in self.tables.synapses:
+            times = self.tables.synapses["memory"][:, :VARIABLES]
+            times[:] = on_tick(times + by)
+        if not resumes and past.moment >= now:  # a source may fire at 0, though that has begun
+            past.shift(float(-next_tick(-now)) - past.moment, now)
+
+    def edited(self, change: Change | None) -> None:
+        super().edited(change)
+        if self.trace is None:
+            return
+        if self.tables.neurons.count <= ALWAYS_PROBED:
+            self.probed.update(range(self.tables.neurons.count))
+        if change is None or change.attribute == "signal":
+            self._record_potentials(sorted(self.probed))
+        elif change.part == "neuron":
+            self._record_potentials(
+                sorted(self.probed.intersection(np.asarray(change.ids).tolist()))
+            )
+
+    def probe(self, ids: Array) -> None:
+        if self.trace is not None:
+            self.probed.update(ids.tolist())
+            self._record_potentials(ids.tolist())
+            self.stale = True
+
+    def _record_potentials(self, ids: list[int]) -> None:
+        """Note where some probed neurons' potentials stand, and how they drift from there."""
+        assert self.trace is not None
+        neurons, drifts = self.tables.neurons, []
+        for place, id in enumerate(ids, len(self.trace.jumps)):
+            self.trace.models.setdefault(id, []).append((place, model := model_of(self.tables, id)))
+            drifts.append(isinstance(model, SpikingModel) and not isinstance(model, Source))
+        moves = np.array(drifts, bool) & neurons["present"][ids] & ~neurons["clamped"][ids]
+        since, now = np.where(moves, neurons["since"][ids], math.inf), on_tick(self.past.now)
+        rows = changes_of(now, ids, neurons["potential"][ids], since, 0, neurons["bias"][ids])
+        self.trace.jumps.extend(rows)
+
+    def refresh(self) -> None:
+        tables, past, size = self.tables, self.past, self.tables.neurons.count
         check_signs(tables)
-        wiring, self.cells = tables.from_structure(lines), self._lay_out()
-        self.plastic = tables.from_structure(_plastic)
-        asks_python = (self.cells["kind"] == self.kernel.OWN).any() or self.plastic.rules[
-            "is_own"
-        ].any()
-        first, synapses, targets = tables.from_structure(_axons)
-        room = np.diff(first).max(initial=0) + 1
-        self.net = Cells(
-            self.cells,
-            neurons["potential"],
-            neurons["since"],
-            neurons["state"],
-            tables.synapses["weight"],
-            first,
-            synapses,
-            targets,
-            wiring.sources,
-            wiring.delays,
-            size + wiring.sources[size:].searchsorted(np.arange(size)),
-            np.empty(room, np.uint32),
-            np.empty(room),
-            (30 + tables.synapses.count // max(len(wiring.sources) - size, size, 1))
-            * (100 if asks_python else 1),
+        self.plastic, self.kinds, self.rules = tables.from_structure(plastic_layout)
+        self.asks_python = bool(tables.from_structure(used_models).own) or not all(
+            self.kinds.values()
         )
-        in_flight = np.array(
-            [(n, time) for n, spikes in tables.past.changes.items() for time, _ in spikes], float
-        ).reshape(-1, 2)
-        self.heap = np.empty(4 * size + len(in_flight) + 100, kernels.agenda.ENTRY)
-        self.log = np.empty(2 * size + 20_000, CHANGE)
-        self.clock["time"] = self.rest_time = on_tick(max(now, tables.past.now))
-        with kernels.own.answering(self._answer):
-            self.kernel.begin(self.net, self.heap, self.clocks, in_flight)
-        probed = np.flatnonzero(self.cells["probed"])
-        drifts = np.where(
-            self.cells["kind"][probed] <= self.kernel.OWN, neurons["since"][probed], math.inf
+        self.net = lay_out(tables, self.key, 100 if self.asks_python else 1)
+        self.net.cells["probed"][list(self.probed)] = True
+        in_flight = past.since(-past.reach)
+        self.heap = np.empty(6 * size + len(in_flight) + 100, kernels.agenda.ENTRY)
+        self.log = np.empty(4 * size + 20_000, CHANGE)
+        self.clocks[0] = past.earliest, past.moment, math.inf, 0, 0, 0, False, -1, -1
+        self.rest_time = past.now
+        self._ask(
+            self._answer, lambda: self.kernel.begin(self.net, self.heap, self.clocks, in_flight)
         )
-        rows = [
-            (now, id, neurons.item("potential", id), since, 0, neurons.item("bias", id))
-            for id, since in zip(probed.tolist(), drifts, strict=True)
-        ]
-        self._record(np.array(rows, CHANGE))
         self.stale = False
         self._look_ahead()
 
     def advance(self) -> Sequence[Event]:
-        spikes = self._run(self.next_time + TICK / 2)
-        return [Event(time, Neuron(self.network, id), *rest) for time, id, *rest in spikes.tolist()]
+        self._run(math.nextafter(self.next_time, math.inf), watched=True)
+        events, self.unseen = self.unseen, ()
+        return events
 
-    def hurry(self, until: float) -> None:
-        self._run(until)
+    def fast_forward(self, until: float) -> None:
+        self._run(until, watched=False)
 
-    def _run(self, until: float) -> Array:
+    def _run(self, until: float, watched: bool) -> None:
+        for number, kind in self.kinds.items():  # the user may have changed a rule's numbers
+            if kind:
+                values = [getattr(self.tables.rules[number], name) for name in kind.parameters]
+                self.plastic.numbers[number, len(kind.variables) :][: len(values)] = values
+        if self.asks_python:
+            self._run_with_python(until, watched)
+        else:
+            self._record(self._instants(until), watched)
+
+    def _run_with_python(self, until: float, watched: bool) -> None:
+        """If a user's method fails, go back, and on again with its answers up to that instant."""
+        net, plastic, answers = self.net, self.plastic, list[tuple[float, Array]]()
+        arrays = [self.clocks, net.cells, net.sources, net.potential, net.since, net.state]
+        arrays += [net.weights, plastic.memory, plastic.change] * bool(self.kinds)
+        kept, agenda = [array.copy() for array in arrays], self.heap[: self.clock["count"]].copy()
+
+        def memory(question: int, index: int) -> Array:
+            return plastic.memory[index] if question < self.kernel.DRIFT else np.zeros(0)
+
+        def answer(question: int, index: int, *numbers: float) -> float:
+            self.move_clock(self.clocks.item(0)[0])
+            found = self._answer(question, index, *numbers)
+            answers.append((found, memory(question, index).copy()))
+            return found
+
+        def repeat(question: int, index: int, *_: float) -> float:
+            found, memory(question, index)[:] = answers.pop()
+            return found
+
+        try:
+            log = self._ask(answer, lambda: self._instants(until))
+        except BaseException:
+            failed_at = float(self.clock["time"])
+            for array, copy in zip(arrays, kept, strict=True):
+                array[:] = copy
+            self.heap[: len(agenda)] = agenda
+            answers.reverse()
+            log = self._ask(repeat, lambda: self._instants(failed_at))
+            self._record(log, watched)
+            raise
+        self._record(log, watched)
+
+    def _ask(self, answer: Callable[..., float], job: Callable[[], Any]) -> Any:
+        def halting(*question: Any) -> float:
+            try:
+                return answer(*question)
+            except BaseException:
+                self.clock["halt"] = True
+                raise
+
+        self.tables.in_kernel = True
+        try:
+            with kernels.own.answering(halting):
+                return job()
+        finally:
+            self.tables.in_kernel = False
+
+    def _instants(self, until: float) -> Array:
         """Run the kernel for a while, but never stop in the middle of an instant."""
-        tables, logs = self.tables, list[Array]()
-        while not logs or (self.clock["count"] and self.heap["time"][0] == self.clock["time"]):
-            if self.clock["count"] + 2 * len(self.cells) + 10 > len(self.heap):
+        logs, clock = list[Array](), self.clock
+        while True:
+            if clock["count"] + 4 * len(self.net.cells) + 10 > len(self.heap):
                 self.heap = np.resize(self.heap, 2 * len(self.heap))
-            with kernels.own.answering(self._answer):
-                self.kernel.advance(self.net, self.plastic, self.heap, self.clocks, self.log, until)
-            logs.append(self.log[: self.clock["logged"]].copy())
-            until = self.clock["time"] + TICK / 2
-            if self.clock["runaway"] >= 0:
-                break
-        spikes, now = self._record(np.concatenate(logs)), float(self.clock["time"])
-        for time, neuron in spikes[spikes["time"] > now - tables.longest_delay][
-            ["time", "neuron"]
-        ].tolist():
-            tables.past.record(neuron, time, 0.0, tables.longest_delay)
-        tables.past.now, self.rest_time = now + TICK, now
-        if len(self.plastic.rule):
+            self.kernel.advance(
+                self.net, self.plastic, self.rules, self.heap, self.clocks, self.log, until
+            )
+            _, done, _, count, logged, _, halt, runaway, _ = clock.item()
+            logs.append(self.log[:logged].copy())
+            if halt or runaway >= 0 or not count or self.heap.item(0)[0] != done:
+                return logs[0] if len(logs) == 1 else np.concatenate(logs)
+            until = math.nextafter(done, math.inf)
+
+    def _record(self, log: Array, watched: bool) -> None:
+        tables, past, spikes = self.tables, self.past, log
+        _, done, *_, runaway, diverged = self.clock.item()
+        past.moment, past.now = done, max(past.now, done)
+        self.rest_time = past.now
+        self.move_clock(done)
+        if len(log):
+            if self.trace is not None and self.probed:
+                is_spike = log["new"] == 1
+                self.trace.jumps.extend(log[~is_spike])
+                spikes = log[is_spike]
+            if self.trace is not None:
+                self.trace.extend(spikes)
+            past.extend(spikes)
+            if watched:
+                self.unseen = [
+                    Event(time, Neuron(self.network, id), *rest)
+                    for time, id, *rest in spikes.tolist()
+                ]
+        if self.kinds:
             tables.forget_derived()
-        if (runaway := int(self.clock["runaway"])) >= 0:
-            self.clock["runaway"], self.stale = -1, True
+        self._look_ahead()
+        if runaway >= 0:
+            self.stale, self.plastic.change[:] = True, math.nan
             raise NeurosimError(
-                f"Runaway activity at {now:g} ms: {tables.names[runaway]!r} fired twice within "
+                f"Runaway activity at {done:g} ms: {tables.names[runaway]!r} fired twice within "
                 f"{self.kernel.SHORTEST_GAP:g} ms. Give it a refractory period, "
                 "or the synapses of its loop a delay."
             )
-        self._look_ahead()
-        return spikes
-
-    def _record(self, log: Array) -> Array:
-        """Give the trace a log's rows, and return those that are spikes."""
-        is_spike = log["new"] == 1
-        spikes = log if is_spike.all() else log[is_spike]
-        if self.trace is not None:
-            self.trace.extend(spikes)
-            if len(spikes) < len(log):
-                self.trace.jumps.append(
-                    (log[~is_spike], self.tables.activations, self.cells["model"])
-                )
-        return spikes
+        if diverged >= 0:
+            self.clock["diverged"], rule = -1, tables.rules[self.plastic.rule[diverged]]
+            raise DivergenceError(
+                f"At {done:g} ms, {rule} gave a synapse no finite weight, so it has kept its last. "
+                "Its methods must return a finite number."
+            )
 
     def _look_ahead(self) -> None:
-        self.next_time = self.heap["time"].item(0) if self.clock["count"] else math.inf
-        self.ending = None if self.clock["count"] else "fixed point"
+        is_due = self.clock["count"]
+        self.next_time = self.heap.item(0)[0] if is_due else math.inf
+        self.ending = None if is_due else "fixed point"
 
-    def _lay_out(self) -> Array:
-        """The cells, with what they remember from before the edits."""
-        neurons, kernel, old = self.tables.neurons, self.kernel, self.cells
-        cells = np.array([self._cell(model) for model in self.tables.activations], kernel.CELL)[
-            neurons["activation"]
-        ]
-        cells["drive"], cells["model"] = neurons["bias"], neurons["activation"]
-        cells["kind"][neurons["clamped"] | ~neurons["present"]] = kernel.SILENT
-        cells["probed"][list(self.probed) if len(cells) > ALWAYS_PROBED else slice(None)] = (
-            self.trace is not None
-        )
-        cells["next"] = np.where(
-            np.isin(cells["kind"], [kernel.POISSON, kernel.TIMED]), np.nan, math.inf
-        )
-        earlier = cells[: len(old)]
-        same = (earlier["model"] == old["model"]) & (earlier["kind"] == old["kind"])
-        earlier["draws"], earlier["next"][same] = old["draws"], old["next"][same]
-        return cells
-
-    def _cell(self, model: Any) -> Array:
-        kernel = self.kernel
-        if isinstance(model, Poisson):
-            kind, rate = kernel.POISSON if model.rate else kernel.SILENT, model.rate / 1000
-        elif type(model) is LIF:
-            kind, rate = kernel.LEAKY, 1 / model.tau
-        elif isinstance(model, SpikingModel):
-            kind, rate = kernel.TIMED if isinstance(model, SpikeTimes) else kernel.OWN, 0
-        else:  # an input, which fires only when it is told to
-            kind, rate, model = kernel.SILENT, 0, SpikingModel
-        cell = np.zeros((), kernel.CELL)
-        cell["kind"], cell["rate"], cell["queued"], cell["last"] = kind, rate, math.inf, -math.inf
-        for name in ("threshold", "reset", "refractory"):
-            cell[name] = getattr(model, name)
-        return cell
-
-    def _answer(self, question: int, number: int, a: float, b: float, c: float) -> float:
-        method, arguments = [
-            ("drift", 3),
-            ("time_to_fire", 2),
-            ("next_spike", 1),
-            ("on_arrival", 2),
-            ("on_spike", 2),
-        ][question]
-        owner = (self.tables.rules if method.startswith("on_") else self.tables.activations)[number]
-        answer = getattr(owner, method)(*(a, b, c)[:arguments])
-        is_time = method in ("time_to_fire", "next_spike")
+    def _answer(self, question: int, index: int, a: float, b: float, c: float) -> float:
+        if question < self.kernel.DRIFT:
+            rule, memory = self.tables.rules[self.plastic.rule[index]], self.plastic.memory[index]
+            return float(kernels.plasticity.update_in_python(rule, rule, memory, question, a, b))
+        model, is_time = self.tables.activations[index], question == self.kernel.TIME_TO_FIRE
+        answer = model.time_to_fire(a, b) if is_time else model.drift(a, b, c)
         if not isinstance(answer, Real) or not (
             float(answer) >= 0 if is_time else math.isfinite(answer)
         ):
-            raise NeurosimError(
-                f"{owner}.{method} must return "
-                f"{'a time from 0 up' if is_time else 'a finite number'}, not {answer!r}."
-            )
+            wanted = "time_to_fire must return a time from 0 up"
+            wanted = wanted if is_time else "drift must return a finite number"
+            raise NeurosimError(f"{model}.{wanted}, not {answer!r}.")
         return float(answer)
-
-
-def _axons(tables: Tables) -> tuple[Array, Array, Array]:
-    """The synapses of each line one by one, since a spike visits each by itself anyway."""
-    wiring = tables.from_structure(lines)
-    lengths = wiring.stretches[:, 2].astype(int)
-    starts = np.append(0, lengths.cumsum())
-    steps = (np.arange(starts[-1]) - starts[:-1].repeat(lengths)).astype(np.uint32)
-    synapses, targets = (wiring.stretches[:, end].repeat(lengths) + steps for end in (0, 1))
-    present = tables.synapses["flags"][synapses] & PRESENT != 0
-    return np.append(0, present.cumsum())[starts[wiring.first]], synapses[present], targets[present]
-
-
-def _plastic(tables: Tables) -> Plastic:
-    by_rule = tables.from_structure(plastic)
-    rules = np.zeros(len(tables.rules), kernels.spiking.RULE)
-    rule = np.zeros(tables.synapses.count if by_rule else 0, np.int16)
-    for number, listing in by_rule.items():
-        rule[listing.ids], given = number, tables.rules[number]
-        rules[number] = (0, *astuple(given)) if type(given) is STDP else (1, 0, 0, 0, 0, 0)
-    ids, _, targets = Listing.join(by_rule.values())
-    order = targets.argsort(kind="stable")
-    memory = (tables.synapses[name] if by_rule else np.zeros(0) for name in MEMORY)
-    first = targets[order].searchsorted(np.arange(tables.neurons.count + 1))
-    return Plastic(
-        rules,
-        rule,
-        tables.from_structure(signs),
-        next(memory),
-        next(memory),
-        next(memory),
-        first,
-        ids[order],
-    )

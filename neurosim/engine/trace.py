@@ -1,6 +1,8 @@
 """`Trace`: the record of a run. It keeps what changed, and from that gives any moment's state."""
 
-from collections.abc import Iterator
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,21 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurosim.checks import Array, check_number
+from neurosim.errors import NeurosimError
 from neurosim.graph import Network, Neuron, Synapse
 from neurosim.graph.blocks import Listing
+from neurosim.graph.changes import Change, Listener
+from neurosim.graph.columns import Log
 from neurosim.graph.handle import counted
-from neurosim.graph.tables import Change
+from neurosim.graph.past import CHANGE
 
-CHANGE = np.dtype(
-    [
-        ("time", "f8"),
-        ("neuron", "i8"),
-        ("input", "f8"),
-        ("old", "f8"),
-        ("new", "f8"),
-        ("energy", "f8"),
-    ]
-)
+SMALL_EDIT = 1000  # bytes. The parts and values of such an edit are always kept.
+EDIT_BYTES = 32_000_000  # for those of the latest larger ones, or 100 a synapse if that is more
 
 
 class Event(NamedTuple):
@@ -48,13 +45,22 @@ class Event(NamedTuple):
 quick_event = partial(tuple.__new__, Event)  # from a tuple, in a third of the time
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+def changes_of(*columns: Any) -> Array:
+    """Rows of changes from their columns, of which some may be single values."""
+    rows = np.empty(len(columns[1]), CHANGE)
+    for name, column in zip(Event._fields, columns, strict=True):
+        rows[name] = column
+    return rows
+
+
+@dataclass(repr=False, eq=False)
 class Edit:
     """Something that was done to the network: parts added, removed, or given new values."""
 
     time: float
     network: Network
     change: Change
+    is_forgotten: bool = False  # whether only the number of its parts is still known
 
     action = property(lambda edit: edit.change.action, doc='"add", "remove" or "set".')
     attribute = property(lambda edit: edit.change.attribute)
@@ -65,6 +71,10 @@ class Edit:
     def parts(self) -> list[Neuron] | list[Synapse]:
         """The neurons or synapses that were edited."""
         ids = self.change.ids
+        if self.is_forgotten:
+            raise NeurosimError(
+                f"A trace keeps the parts of only its latest bulk edits, and not of {self!r}."
+            )
         if isinstance(ids, range) and self.change.part == "synapse":
             every = Listing.join(block.listing() for block in self.network.tables.all_blocks())
             ids = every.take((every.ids >= ids.start) & (every.ids < ids.stop))
@@ -73,9 +83,22 @@ class Edit:
             return [Synapse(self.network, *row) for row in np.transpose(ids).tolist()]
         return [Neuron(self.network, int(id)) for id in ids]
 
+    @property
+    def nbytes(self) -> int:
+        ids, old, new = self.change.ids, self.old, self.new
+        arrays = [*(ids if isinstance(ids, Listing) else [ids]), old, new]
+        return sum(getattr(array, "nbytes", 0) for array in arrays)
+
+    def forget(self) -> None:
+        ids = self.change.ids
+        count = len(ids.ids if isinstance(ids, Listing) else ids)
+        self.change = self.change._replace(ids=range(count), old=None, new=None)
+        self.is_forgotten = True
+
     def __repr__(self) -> str:
         action, part, ids, attribute, *_ = self.change
-        what = f"{part}s" if isinstance(ids, range) and len(ids) > 1 else None
+        is_all = isinstance(ids, range) and len(ids) > 1 and not self.is_forgotten
+        what = f"{part}s" if is_all else None
         what = what or counted(len(ids.ids if isinstance(ids, Listing) else ids), part)
         return (
             f"<Edit at {self.time:.6g}: {action} {f'{attribute} of ' if attribute else ''}{what}>"
@@ -92,42 +115,54 @@ class Trace:
         self, network: Network, start: float, state: Array, present: Array, energy: float
     ) -> None:
         self.network = network
-        self.start = self.end = start
+        self.start = self._end = start
         self.first_state, self.first_present, self.first_energy = state, present, energy
         self.edits: list[Edit] = []
         self.temperatures: list[tuple[float, float]] = []  # each time that it was set, and to what
-        self._arrays: list[Array] = []
-        self._rows: list[tuple[Any, ...]] = []
+        self._changes = Log(CHANGE)
+        self.add, self.extend = self._changes.append, self._changes.extend
+        self._bulk_edits: deque[Edit] = deque()  # those that still have their parts and values
+        self._bulk_bytes = 0
+        self._simulation: Callable[[], Listener | None] | None = None
 
-    def add(self, row: tuple[float, int, float, float, float, float]) -> None:
-        self._rows.append(row)
-        if len(self._rows) >= 4096:
-            self._pack()
+    def follow(self, simulation: Listener) -> None:
+        """End at a simulation's present, for as long as that has the network."""
+        self._simulation = weakref.ref(simulation)
 
-    def add_many(self, *columns: Any) -> None:
-        """Add rows from their columns, of which some may be single values."""
-        rows = np.empty(len(columns[1]), CHANGE)
-        for name, column in zip(Event._fields, columns, strict=True):
-            rows[name] = column
-        self.extend(rows)
+    @property
+    def end(self) -> float:
+        """The time that the run has reached."""
+        simulation = self._simulation and self._simulation()
+        if simulation and simulation is self.network.tables.listener:
+            self._end = simulation.now
+        return max([self._end, *self.changes["time"][-1:].tolist()])
 
-    def extend(self, changes: Array) -> None:
-        self._pack()
-        if len(changes):
-            self._arrays.append(changes)
+    @end.setter
+    def end(self, time: float) -> None:
+        self._end = time
 
-    def _pack(self) -> None:
-        if self._rows:
-            self._arrays.append(np.array(self._rows, CHANGE))
-            self._rows = []
+    def edited(self, time: float, change: Change, energy: Callable[[], float]) -> None:
+        """Note an edit, and the changes of state that it made."""
+        self._add_edit(Edit(time, self.network, change))
+        if change.attribute == "state":
+            changed = change.old != change.new
+            ids, old, new = (a[changed] for a in (np.asarray(change.ids), *change[-2:]))
+            time = max([time, *self.changes["time"][-1:].tolist()])
+            self.extend(changes_of(time, ids, np.nan, old, new, energy()))
+
+    def _add_edit(self, edit: Edit) -> None:
+        self.edits.append(edit)
+        if edit.nbytes > SMALL_EDIT and (edit.action == "set" or edit.change.part == "synapse"):
+            self._bulk_edits.append(edit)
+            self._bulk_bytes += edit.nbytes
+            while self._bulk_bytes > max(EDIT_BYTES, 100 * self.network.tables.synapses.count):
+                self._bulk_bytes -= self._bulk_edits[0].nbytes
+                self._bulk_edits.popleft().forget()
 
     @property
     def changes(self) -> Array:
         """A table with the columns time, neuron (its id), input, old, new and energy."""
-        self._pack()
-        if len(self._arrays) != 1:
-            self._arrays = [np.concatenate([np.zeros(0, CHANGE), *self._arrays])]
-        return self._arrays[0]
+        return self._changes.rows
 
     @property
     def times(self) -> Array:
@@ -170,7 +205,10 @@ class Trace:
         return np.append(self.start, mine["time"]), np.append(first, mine["new"])
 
     def __len__(self) -> int:
-        return len(self.changes)
+        return len(self._changes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_end": self.end, "_simulation": None}
 
     def __getitem__(self, index: int | slice) -> Any:
         rows = self.changes[index].tolist()

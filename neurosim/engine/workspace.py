@@ -1,5 +1,6 @@
 """The arrays that the flowing kernel works in, and the network's past as rows of them."""
 
+import math
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
@@ -8,10 +9,11 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine import kernels
 from neurosim.engine.plan import Plan
+from neurosim.engine.ties import has_thresholds, ties
+from neurosim.engine.trace import changes_of
 from neurosim.errors import TooLargeError
 from neurosim.graph.activations import BUILT_IN
 from neurosim.graph.columns import aligned_zeros
-from neurosim.graph.past import TICK
 from neurosim.graph.tables import Tables
 
 MAX_BYTES = 8_000_000_000
@@ -23,6 +25,7 @@ class Numbers(NamedTuple):
     weights: Array
     bias: Array
     state: Array
+    ties: Array
 
 
 class Work(NamedTuple):
@@ -39,7 +42,14 @@ class Work(NamedTuple):
 
 
 def numbers(tables: Tables) -> Numbers:
-    return Numbers(tables.synapses["weight"], tables.neurons["bias"], tables.neurons["state"])
+    if tables.from_structure(has_thresholds):
+        return tables.from_structure(_columns)._replace(ties=tables.from_values(ties))
+    return tables.from_structure(_columns)
+
+
+def _columns(tables: Tables) -> Numbers:
+    neurons = tables.neurons
+    return Numbers(tables.synapses["weight"], neurons["bias"], neurons["state"], np.zeros(0))
 
 
 def workspace(
@@ -84,20 +94,27 @@ def own_activations(tables: Tables) -> AbstractContextManager[None]:
 
 def read_past(tables: Tables, step: float, memory: int) -> Array:
     """Every neuron's state at each of the `memory` steps before one."""
-    state = tables.neurons["state"]
-    past = np.tile(state, (memory, 1))
-    for neuron, changes in tables.past.changes.items():
-        for time, old in reversed(changes):
-            past[: max(0, int(np.ceil(time - step + memory))), neuron] = old
-    return past
+    changes = tables.past.since(step - memory - tables.past.now)[::-1]
+    # A change says what its neuron's state was in the last step before it, and back from there.
+    rows = np.minimum(np.ceil(changes["time"] - step + memory).astype(int), memory) - 1
+    known = np.full((memory + 1, tables.neurons.count), np.nan)
+    known[np.maximum(rows, -1), changes["neuron"]] = changes["old"]
+    known[-1] = tables.neurons["state"]
+    places = np.where(np.isnan(known), memory, np.arange(memory + 1)[:, None])
+    return np.take_along_axis(known, np.minimum.accumulate(places[::-1])[:0:-1], axis=0)
 
 
-def write_past(tables: Tables, step: float, states: Array) -> None:
-    """Make the rows of `states` those of the steps just before one, and the last the state."""
-    tables.past.changes = {}
-    tables.past.waiting.clear()
-    for row, neuron in np.argwhere(states[1:] != states[:-1]).tolist():
-        time = step - len(states) + row + 1
-        tables.past.record(neuron, time, states.item(row, neuron), tables.longest_delay)
-    tables.past.now = step - 1 + TICK
+def write_past(tables: Tables, states: Array) -> None:
+    """Make the rows of `states` those of the steps just gone, and the last the state."""
+    past, step = tables.past, next_step(tables)
+    rows, neurons = (states[1:] != states[:-1]).nonzero()
+    times = step - len(states) + rows + 1
+    past.replace(changes_of(times, neurons, 0, states[rows, neurons], 0, 0))
+    past.waiting.clear()
+    past.closing = False
     tables.neurons["state"][:] = states[-1] * tables.neurons["present"]
+
+
+def next_step(tables: Tables) -> int:
+    tables.past.now = tables.now
+    return math.ceil(tables.past.earliest)

@@ -3,11 +3,12 @@
 import networkx as nx
 import numpy as np
 
-from neurosim.engine.circuit import summed_inputs
+from neurosim.engine.circuit import responses, summed_inputs
 from neurosim.engine.feeds import feeds
 from neurosim.engine.sampling import exact
 from neurosim.errors import TooLargeError
 from neurosim.graph import Network
+from neurosim.graph.changes import exclusive
 from neurosim.models import Hopfield
 
 MAX_FREE = 16
@@ -32,6 +33,7 @@ class Landscape(nx.DiGraph):
         return found
 
 
+@exclusive
 def landscape(network: Network) -> Landscape:
     """The state space of a symmetric network with up to 16 free neurons, as a networkx graph.
 
@@ -46,8 +48,8 @@ def landscape(network: Network) -> Landscape:
     every, low = exact(network), wired.low[free]
     by_id = np.zeros((len(every.states), tables.neurons.count))
     by_id[:, ids] = every.states
-    inputs = summed_inputs(tables, by_id)[:, free]
-    wanted = np.where(inputs + wired.tie[free] >= 0, 1, low)
+    inputs = summed_inputs(tables, by_id)
+    inputs, wanted = inputs[:, free], responses(tables, inputs, by_id)[:, free]
     gains = np.where(wanted != by_id[:, free], np.abs(inputs) * (1 - low), -1)
     numbers = np.arange(len(by_id))
     moves = (gains >= 0).any(axis=1)

@@ -11,7 +11,7 @@ from neurosim.graph import Network
 from neurosim.graph.blocks import Listing
 from neurosim.graph.lookup import PRESENT
 from neurosim.graph.network import Part
-from neurosim.graph.tables import Change, Tables
+from neurosim.graph.tables import Tables
 
 
 @contextmanager
@@ -22,19 +22,20 @@ def lesion(network: Network, parts: Part | str | Iterable[Part | str]) -> Iterat
     """
     tables = network.tables
     listing, ids, states = tables.listing(), network.neurons.ids, network.state
-    weights = tables.synapses["weight"][listing.ids]
-    network.remove(parts)
-    cut = tables.synapses["flags"][listing.ids] & PRESENT == 0
-    gone = ~tables.neurons["present"][ids]
-    listing, weights = listing.take(cut), weights[cut]
+    weights, lost = tables.synapses["weight"][listing.ids], None
     try:
+        with tables.writing():
+            network.remove(parts)
+            cut = tables.synapses["flags"][listing.ids] & PRESENT == 0
+            lost, gone = (listing.take(cut), weights[cut]), ~tables.neurons["present"][ids]
         yield network
     finally:
-        if gone.any():
-            tables.restore_neurons(ids[gone], states[gone])
-        waiting, tables.stranded = [*tables.stranded, (listing, weights)], []
-        for synapses in waiting:
-            _restore(tables, *synapses)
+        with tables.writing():
+            if lost and gone.any():
+                tables.restore_neurons(ids[gone], states[gone])
+            waiting, tables.stranded = [*tables.stranded, *filter(None, [lost])], []
+            for synapses in waiting:
+                _restore(tables, *synapses)
 
 
 def _restore(tables: Tables, listing: Listing, weights: Array) -> None:
@@ -47,7 +48,7 @@ def _restore(tables: Tables, listing: Listing, weights: Array) -> None:
         return
     listing = listing.take(ready)
     tables.restore_synapses(listing, weights[ready])
-    if tables.has_patches:
+    if tables.patches:
         _rejoin(tables, listing.ids)
 
 
@@ -56,6 +57,6 @@ def _rejoin(tables: Tables, restored: Array) -> None:
     weights, leader = tables.synapses["weight"], np.arange(tables.synapses.count)
     tables.from_structure(sharing).follow(leader)
     stayed = np.setdiff1d(tables.listing().ids, restored)
-    weights[leader[stayed]] = weights[stayed]
-    tables.from_structure(sharing).follow(weights)
-    tables.announce(Change("set", "synapse", range(len(weights)), "weight"))
+    with tables.rewriting():
+        weights[leader[stayed]] = weights[stayed]
+        tables.from_structure(sharing).follow(weights)

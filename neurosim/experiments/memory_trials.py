@@ -6,8 +6,9 @@ from typing import Any, Literal
 import numpy as np
 
 from neurosim.engine.chains import Chains
-from neurosim.engine.circuit import circuit
+from neurosim.engine.ties import ties
 from neurosim.graph import Group, Synapses
+from neurosim.graph.threshold import reaches
 from neurosim.learning.storage import StorageRule
 from neurosim.models import Hopfield
 from neurosim.patterns import Patterns, add_noise, random_patterns
@@ -52,7 +53,7 @@ def recall_trial(
         copies = (memory._patterns[chosen] @ memory._patterns.T == wanted.shape[1]).sum(axis=1)
         overlaps[(wanted @ stored.patterns.T == stored.pixels).sum(axis=1) > copies] = 0
     states, inputs = landmarks.states[chosen], landmarks.inputs(memory.tables, chosen)
-    turns_on = inputs + memory.tables.from_values(circuit).tie >= 0
+    turns_on = reaches(inputs, memory.tables.from_values(ties))
     return {
         "overlap": float(overlaps.mean()),
         "recalled": float(np.mean(overlaps >= RECALLED)),

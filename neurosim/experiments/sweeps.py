@@ -4,19 +4,24 @@ import functools
 import itertools
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
+import pickle
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from neurosim.checks import Seed, check_count, generator
+from neurosim.checks import Array, Seed, check_count, generator
 from neurosim.errors import NeurosimError, TooLargeError, TrialError
-from neurosim.experiments.trial_cache import TrialCache
+from neurosim.experiments.trial_cache import Reads, TrialCache, noting_reads
+from neurosim.experiments.trial_copies import Copier
 from neurosim.graph import Network
 from neurosim.progress import progress_bar
 
 Row: TypeAlias = dict[str, Any]
 MAX_TRIALS = 10_000_000
+PLAIN = (bool, int, float, str, type(None), np.int64, np.float64)
 
 
 def sweep(
@@ -31,9 +36,10 @@ def sweep(
 ) -> list[Row]:
     """Call `function(**parameters, seed=...)` and give each a row of arguments and answer.
 
-    A trial's seed follows from the sweep's seed and the trial's place, so the rows are the same on
-    any number of workers. `n_jobs` is joblib's: by default 1, or what `parallel_config` says.
-    With a `cache` folder, trials that were finished before are not run again.
+    A trial's seed follows from the sweep's seed and the trial's place, and it works on its own copy
+    of all that it reads. So the rows are the same on any number of workers. `n_jobs` is joblib's:
+    by default 1, or what `parallel_config` says. With a `cache` folder, trials that were finished
+    before are not run again.
 
     >>> sweep(lambda x, seed: {"square": x * x}, {"x": [2, 3]})[1]["square"]
     9
@@ -41,30 +47,43 @@ def sweep(
     from joblib import Parallel, delayed
 
     trials = _trials(grid, check_count("repeats", repeats), seed)
-    with TrialCache(cache, function) as kept, progress_bar(len(trials), "trial", progress) as bar:
-        answers = [kept.get(arguments) for arguments in trials]
-        missing = [index for index, answer in enumerate(answers) if answer is None]
-        bar.update(len(trials) - len(missing))
-        workers = Parallel(n_jobs, return_as="generator_unordered")
-        for index, answer in workers(
-            delayed(_run)(function, index, trials[index]) for index in missing
+    kept, answers, keys = None if cache is None else TrialCache(cache), dict[int, Row](), []
+    with Copier() as copier, progress_bar(len(trials), "trial", progress) as bar:
+        if kept:
+            prints = _for_each(copier.fingerprint, function, trials)
+            keys = [(mark, _plain(trial)) for mark, trial in zip(prints, trials, strict=True)]
+            answers = {
+                k: found for k, key in enumerate(keys) if (found := kept.get(key)) is not None
+            }
+            bar.update(len(answers))
+        missing = [index for index in range(len(trials)) if index not in answers]
+        # As an array, a large package reaches all local workers through one file.
+        pack = lambda thing: np.frombuffer(copier.pack(thing), np.uint8)  # noqa: E731
+        packages = _for_each(pack, function, [trials[index] for index in missing])
+        for index, answer, reads in Parallel(n_jobs, return_as="generator_unordered")(
+            delayed(_run)(index, package, _plain(trials[index]), {} if kept else None)
+            for index, package in zip(missing, packages, strict=True)
         ):
             answers[index] = answer
-            kept.put(trials[index], answer)
+            if kept:
+                kept.put(keys[index], answer, reads)
             bar.update()
-    return [arguments | (answer or {}) for arguments, answer in zip(trials, answers, strict=True)]
+    return [arguments | answers[index] for index, arguments in enumerate(trials)]
 
 
 def _trials(grid: Mapping[str, Any], repeats: int, seed: Seed) -> list[Row]:
     if not isinstance(grid, Mapping) or "seed" in grid:
         raise NeurosimError('grid must map parameters to their values; "seed" is set by the sweep.')
-    lists = [
-        list(v) if isinstance(v, Iterable) and not isinstance(v, str | Network) else [v]
-        for v in grid.values()
-    ]
-    if (count := repeats * math.prod(map(len, lists))) > MAX_TRIALS:
-        raise TooLargeError(f"The sweep has {count:,} trials; the limit is {MAX_TRIALS:,}.")
-    root, trials = int(generator(seed).integers(2**63)), []
+    lists: list[Any] = []
+    for values in grid.values():
+        if isinstance(values, str | Network) or not isinstance(values, Iterable):
+            values = [values]
+        elif not isinstance(values, range | np.ndarray):  # it may never end
+            values = list(itertools.islice(values, MAX_TRIALS + 1))
+        lists.append(values[: MAX_TRIALS + 1])
+    if repeats * math.prod(map(len, lists)) > MAX_TRIALS:
+        raise TooLargeError(f"The sweep has too many trials; the limit is {MAX_TRIALS:,}.")
+    lists, root, trials = list(map(list, lists)), int(generator(seed).integers(2**63)), []
     for place in itertools.product(*(range(len(values)) for values in lists)):
         parameters = {name: values[k] for name, values, k in zip(grid, lists, place, strict=True)}
         seeds = np.random.SeedSequence(root, spawn_key=place).generate_state(repeats)
@@ -72,11 +91,28 @@ def _trials(grid: Mapping[str, Any], repeats: int, seed: Seed) -> list[Row]:
     return trials
 
 
-def _run(function: Callable[..., Any], index: int, arguments: Row) -> tuple[int, Row]:
+def _plain(arguments: Row) -> Row:
+    """Those that no trial can change, and whose `repr` says all about them."""
+    return {name: value for name, value in arguments.items() if type(value) in PLAIN}
+
+
+def _for_each(job: Callable[[Any], Any], function: Any, trials: list[Row]) -> Iterator[Any]:
+    """Do a job on the function with each trial's other arguments, as they may share parts."""
+    last, done = None, None
+    for trial in trials:
+        others = {name: value for name, value in trial.items() if type(value) not in PLAIN}
+        if last != (last := [(name, id(value)) for name, value in others.items()]):
+            done = job((function, others))
+        yield done
+
+
+def _run(index: int, package: Array, plain: Row, reads: Reads | None) -> tuple[int, Row, Any]:
+    others = {}
     try:
+        function, others = pickle.loads(package.data)
         # BLAS rounds differently with more threads, and a worker has only one.
-        with _thread_pools().limit(limits=1):
-            answer = function(**arguments)
+        with _thread_pools().limit(limits=1), _seeded(plain["seed"]), noting_reads(reads):
+            answer = function(**(arguments := others | plain))
         if not isinstance(answer, Mapping):
             raise TypeError(f"it must return a dictionary, not {answer!r}")
         if clashes := [
@@ -84,11 +120,24 @@ def _run(function: Callable[..., Any], index: int, arguments: Row) -> tuple[int,
         ]:
             raise TypeError(f"its answer {clashes[0]!r} would hide the argument of that name")
     except Exception as error:
-        given = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
+        given = ", ".join(f"{name}={value!r}" for name, value in (others | plain).items())
         raise TrialError(
             f"The trial with {given} failed: {type(error).__name__}: {error}"
         ) from error
-    return index, dict(answer)
+    return index, {key: answer[key] for key in answer if key not in arguments}, reads
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Python's and NumPy's global random numbers follow from the trial's seed, and are put back."""
+    python, numpy = random.getstate(), np.random.get_bit_generator()
+    random.seed(seed)
+    np.random.set_bit_generator(np.random.MT19937(seed))
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_bit_generator(numpy)
 
 
 @functools.cache

@@ -1,130 +1,77 @@
-"""The finished trials of a sweep, on disk, for as long as the trial's function stays the same."""
+"""The finished trials of a sweep, on disk. Each holds until its code, data or files change."""
 
-import inspect
-import json
+import functools
+import hashlib
 import os
 import pickle
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, TypeAlias
 
-from neurosim.errors import NeurosimError
+from neurosim.experiments.trial_copies import is_installed
+from neurosim.files import digest, replacing
+
+Reads: TypeAlias = dict[str, str | None]  # the digest of each file or folder, or None if missing
+_trial = threading.local()
 
 
 class TrialCache:
-    """A folder with a file for each trial. With no folder, it keeps nothing.
+    """A folder with a file for each trial, named by a hash of all that went into it."""
 
-    Answers are kept apart for each version of the function and of the values that it reads. A value
-    that the sweep itself changes, such as a list of calls, is not part of that.
-    """
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder, self._digest = Path(folder), functools.cache(digest)
+        self.folder.mkdir(parents=True, exist_ok=True)
 
-    def __init__(self, root: str | os.PathLike[str] | None, function: Callable[..., Any]) -> None:
-        self.function, self.folder = function, None
-        if root is not None:
-            self.reads = _fingerprints(function)
-            known = (
-                path
-                for path in Path(root).glob("*/function.json")
-                if json.loads(path.read_text()).items() <= self.reads.items()
-            )
-            self.folder = next((path.parent for path in known), Path(root) / _hash(self.reads))
-            self.folder.mkdir(parents=True, exist_ok=True)
-            if not (self.folder / "function.json").exists():
-                self._write("function.json", json.dumps(self.reads).encode())
+    def _file(self, key: object) -> Path:
+        return self.folder / hashlib.sha256(repr((key, _neurosim())).encode()).hexdigest()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self.folder:
-            before = json.loads((self.folder / "function.json").read_text())
-            self._write(
-                "function.json",
-                json.dumps(dict(before.items() & _fingerprints(self.function).items())).encode(),
-            )
-
-    def get(self, arguments: dict[str, Any]) -> dict[str, Any] | None:
-        if self.folder:
-            with suppress(OSError, EOFError, pickle.UnpicklingError):  # then it is run again
-                return pickle.loads((self.folder / _hash(arguments)).read_bytes())
+    def get(self, key: object) -> dict[str, Any] | None:
+        with suppress(Exception):  # whatever is wrong with the file, the trial is run again
+            content = self._file(key).read_bytes()
+            if hashlib.sha256(content[32:]).digest() == content[:32]:
+                answer, reads = pickle.loads(content[32:])
+                if all(self._digest(path) == then for path, then in reads.items()):
+                    return answer
         return None
 
-    def put(self, arguments: dict[str, Any], answer: dict[str, Any]) -> None:
-        if self.folder:
-            self._write(_hash(arguments), pickle.dumps(answer))
-
-    def _write(self, name: str, content: bytes) -> None:
-        assert self.folder
-        draft = self.folder / f"{name}.{os.getpid()}.part"
-        draft.write_bytes(content)
-        draft.replace(self.folder / name)
+    def put(self, key: object, answer: dict[str, Any], reads: Reads) -> None:
+        with suppress(pickle.PicklingError, TypeError, AttributeError):
+            content = pickle.dumps((answer, reads))
+            with replacing(self._file(key), sync=False) as file:
+                file.write(hashlib.sha256(content).digest() + content)
 
 
-def _hash(value: Any) -> str:
-    import joblib
-
-    return joblib.hash(_code(value.__code__) if inspect.isfunction(value) else value)
-
-
-def _code(code: Any) -> Any:
-    """What a function does, without where it was written."""
-    constants = [
-        _code(c)
-        if inspect.iscode(c)
-        else sorted(map(repr, c))
-        if isinstance(c, frozenset)
-        else repr(c)
-        for c in code.co_consts
-    ]
-    return code.co_code, code.co_names, constants
+@functools.cache
+def _neurosim() -> list[str | None]:
+    return [digest(file) for file in sorted(Path(__file__).parents[1].rglob("*.py"))]
 
 
-def _names(code: Any) -> set[str]:
-    return set(code.co_names).union(
-        *(_names(inner) for inner in code.co_consts if inspect.iscode(inner))
-    )
+@contextmanager
+def noting_reads(reads: Reads | None) -> Iterator[None]:
+    """Add to `reads` each file of the user's that this thread opens, and each folder it lists."""
+    if reads is not None:
+        _listen()
+    outer = getattr(_trial, "reads", None)
+    _trial.reads = outer if reads is None else reads
+    try:
+        yield
+    finally:
+        _trial.reads = outer
 
 
-def _fingerprints(function: Any) -> dict[str, str]:
-    """A hash of a function and of each value that it, or its module's other functions, read."""
-    found: dict[str, str] = {}
-    seen: set[int] = set()
+@functools.cache
+def _listen() -> None:
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event not in ("open", "os.listdir", "os.scandir") or isinstance(details[0], int):
+            return
+        reads, path = getattr(_trial, "reads", None), os.fsdecode(details[0] or ".")
+        is_written = event == "open" and details[2] & os.O_WRONLY
+        is_import = "importlib" in sys._getframe(1).f_code.co_filename
+        if not (reads is None or path in reads or is_written or is_import or is_installed(path)):
+            reads[path] = None  # first, since taking the digest opens the file too
+            reads[path] = digest(path)
 
-    def visit(name: str, value: Any, module: str | None) -> None:
-        if isinstance(value, partial):
-            for key, part in [
-                ("function", value.func),
-                *enumerate(value.args),
-                *value.keywords.items(),
-            ]:
-                visit(f"{name}.{key}", part, module)
-        elif inspect.ismethod(value):
-            visit(f"{name}.self", value.__self__, module)
-            visit(name, value.__func__, module)
-        elif inspect.isfunction(value):
-            found[name] = _hash(value)
-            if id(value) not in seen and module in (None, value.__module__):
-                seen.add(id(value))
-                read: dict[Any, Any] = {
-                    key: value.__globals__[key]
-                    for key in sorted(_names(value.__code__))
-                    if key in value.__globals__
-                }
-                read |= inspect.getclosurevars(value).nonlocals
-                read |= dict(enumerate(value.__defaults__ or ())) | (value.__kwdefaults__ or {})
-                for key, part in read.items():
-                    visit(f"{name}.{key}", part, value.__module__)
-        elif not inspect.ismodule(value):
-            with suppress(
-                pickle.PicklingError, TypeError, AttributeError, NeurosimError
-            ):  # a lock, say
-                found[name] = _hash(value)
-
-    visit("trial", function, None)
-    if not found:
-        raise NeurosimError(
-            f"A cache needs a function that it can tell from others, not {function!r}."
-        )
-    return found
+    sys.addaudithook(hear)

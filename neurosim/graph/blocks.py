@@ -50,6 +50,12 @@ def pair_numbers(sources: Array, targets: Array) -> Array:
     return sources.astype(np.int64) << 32 | targets
 
 
+def spans(firsts: Array, stops: Array) -> Array:
+    """The ranges from each first up to its stop, end to end."""
+    counts = stops - firsts
+    return (stops - counts.cumsum()).repeat(counts) + np.arange(counts.sum())
+
+
 class Block(ABC):
     @abstractmethod
     def listing(self) -> Listing: ...
@@ -224,6 +230,15 @@ class Loose(Block):
     def entering(self, target: int) -> Listing:
         found = self._in.get(target)
         return Listing.of((i, source, target) for source, i in found.items()) if found else EMPTY
+
+    def between(self, is_source: Array, is_target: Array) -> Listing:
+        count = len(self._rows) + len(self._listing.ids)
+        for mask, attached in (is_source, self.leaving), (is_target, self.entering):
+            if count > 1000 and count > 300 * np.count_nonzero(mask):  # quicker to ask each neuron
+                near = Listing.join(map(attached, np.flatnonzero(mask).tolist()))
+                near = near.take(near.ids.argsort())
+                return near.take(is_source[near.sources] & is_target[near.targets])
+        return super().between(is_source, is_target)
 
 
 Bulk: TypeAlias = Dense | Patches | Sparse

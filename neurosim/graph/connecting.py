@@ -33,12 +33,15 @@ def connect_one(
     ends = [(source, target)]
     if flags & SYMMETRIC and source != target:
         ends.append((target, source))
-    for pair in ends:
-        if tables.neurons.item("is_input", pair[1]):
-            _refuse_input(tables, pair[1])
-        if tables.find(*pair) is not None:
-            _refuse_second(tables, *pair)
-    return [tables.add_synapse(*pair, weight, delay, flags) for pair in ends][0]  # noqa: RUF015
+    with tables.writing():
+        for pair in ends:
+            if tables.neurons.item("is_input", pair[1]):
+                _refuse_input(tables, pair[1])
+            if tables.find(*pair) is not None:
+                _refuse_second(tables, *pair)
+        for pair in ends:
+            tables.add_synapse(*pair, weight, delay, flags)
+        return tables.synapses.count - len(ends)
 
 
 def connect_groups(
@@ -176,9 +179,10 @@ def _add_dense(
         if clashes.any():
             _refuse_second(tables, *taken.take(clashes.argmax())[1:])
     blocks: list[Bulk] = []
-    for rows, columns, *values in ways:
-        blocks.append(Dense(tables.synapses.count, rows, columns))
-        tables.add_block(blocks[-1], *values)
+    with tables.writing():
+        for rows, columns, *values in ways:
+            blocks.append(Dense(tables.synapses.count, rows, columns))
+            tables.add_block(blocks[-1], *values)
     return blocks
 
 

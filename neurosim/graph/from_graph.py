@@ -10,7 +10,8 @@ from neurosim.errors import NeurosimError
 from neurosim.graph.activations import AnyActivation
 from neurosim.graph.connecting import connect_pairs
 from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
-from neurosim.graph.neuron import Neuron, activation_number
+from neurosim.graph.neuron import Neuron, checked_activation
+from neurosim.graph.potentials import model_columns
 from neurosim.graph.synapse import Synapse
 from neurosim.graph.tables import LONE_POOL
 from neurosim.graph.view import NodeData
@@ -49,12 +50,10 @@ def add_graph(
         node.activation if isinstance(node, Neuron) else data.get("activation", activation)
         for node, data in zip(graph, nodes, strict=True)
     ]
-    users = {
-        kind: name
+    models = [
+        "linear" if data.get("is_input") else checked_activation(tables, kind, name)
         for kind, name, data in zip(kinds, names, nodes, strict=True)
-        if not data.get("is_input")
-    }
-    numbers = {kind: activation_number(tables, kind, name) for kind, name in users.items()}
+    ]
     columns = {
         key: as_finite(f"The nodes' {key}", [data.get(key, 0) for data in nodes])
         for key in NodeData.KEYS
@@ -69,7 +68,7 @@ def add_graph(
             for node in graph
         ]
     )
-    ids = tables.add_neurons(names, activation=[numbers.get(kind, 0) for kind in kinds], **columns)
+    ids = tables.add_neurons(names, **model_columns(tables, models), **columns)
     id_of = dict(zip(graph, ids.tolist(), strict=True))
     for neuron, data in zip(ids.tolist(), nodes, strict=True):
         if notes := {key: data[key] for key in data if key not in NodeData.KEYS}:

@@ -8,7 +8,7 @@ from neurosim.checks import Array
 from neurosim.errors import TooLargeError
 from neurosim.graph.blocks import Dense
 from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
-from neurosim.graph.tables import MAX_SYNAPSES, Change, Tables
+from neurosim.graph.tables import MAX_SYNAPSES, Tables
 
 
 def read_matrix(tables: Tables, values: Array) -> Array:
@@ -35,16 +35,17 @@ def write_matrix(tables: Tables, matrix: Array, learning: bool = False) -> None:
 
     `learning` spares frozen synapses, and is trusted to keep those pairs equal.
     """
-    weights, flags = tables.synapses["weight"], tables.synapses["flags"]
-    spared = tables.from_structure(_missing_or_frozen if learning else _missing)
-    kept, differs = weights[spared], None if learning else matrix != matrix.T
-    for ids, places, _ in tables.from_structure(_pieces):
-        weights[ids] = matrix[places].ravel()
-        if differs is not None:
-            flags[ids] &= ~(differs[places].ravel() * np.uint8(SYMMETRIC))
-    weights[spared] = kept
-    attribute = "weight and symmetry" if differs is not None and differs.any() else "weight"
-    tables.announce(Change("set", "synapse", range(tables.synapses.count), attribute))
+    differs = None if learning else matrix != matrix.T
+    unties = differs is not None and differs.any()
+    with tables.rewriting("weight and symmetry" if unties else "weight"):
+        weights, flags = tables.synapses["weight"], tables.synapses["flags"]
+        spared = tables.from_structure(_missing_or_frozen if learning else _missing)
+        kept = weights[spared]
+        for ids, places, _ in tables.from_structure(_pieces):
+            weights[ids] = matrix[places].ravel()
+            if differs is not None:
+                flags[ids] &= ~(differs[places].ravel() * np.uint8(SYMMETRIC))
+        weights[spared] = kept
 
 
 def _missing(tables: Tables) -> Array:

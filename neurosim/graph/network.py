@@ -17,13 +17,14 @@ from neurosim.checks import Array, Seed, as_finite, check_count, check_option, g
 from neurosim.errors import NeurosimError, NotFoundError
 from neurosim.graph.activations import AnyActivation
 from neurosim.graph.blocks import Listing
+from neurosim.graph.changes import exclusive
 from neurosim.graph.connecting import Pattern, connect_groups, connect_one
 from neurosim.graph.from_graph import add_graph, name_of
 from neurosim.graph.group import AllNeurons, Group, Groups
 from neurosim.graph.handle import counted, one_each, snapshot
 from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
 from neurosim.graph.matrix import presence, read_matrix, write_matrix
-from neurosim.graph.neuron import Neuron, Neurons, activation_number
+from neurosim.graph.neuron import Neuron, Neurons, activation_columns
 from neurosim.graph.potentials import rest
 from neurosim.graph.synapse import AllSynapses, Synapse, Synapses
 from neurosim.graph.tables import Schedule, Tables
@@ -122,6 +123,7 @@ class Network:
         return values
 
     @property
+    @exclusive
     def weights(self) -> Array:
         """All weights as a read-only matrix, `[source, target]`. Assign to it to change them."""
         return snapshot(read_matrix(self.tables, self.tables.synapses["weight"]))
@@ -139,7 +141,7 @@ class Network:
                 "Connect them, or set that entry to 0 (np.fill_diagonal clears the diagonal)."
             )
         self.tables.check_fits("weight", matrix)
-        if self.tables.has_patches:  # they must stay shared
+        if self.tables.patches:  # they must stay shared
             places = (self.neurons.ids.searchsorted(end) for end in self.synapses.listing()[1:])
             self.synapses.weight = matrix[tuple(places)]
         else:
@@ -240,15 +242,10 @@ class Network:
         self.tables.check_room(neurons=math.prod(shape))
         self.groups.check_unused(name)
         names = [f"{name}[{index}]" for index in range(math.prod(shape))]
-        ids = self._add(
-            names,
-            activation,
-            bias,
-            is_input=input,
-            is_output=output,
-            pool=self.tables.neurons.count,
-        )
-        return self.groups.add(name, ids.reshape(shape))
+        with self.tables.writing():
+            first = self.tables.neurons.count
+            ids = self._add(names, activation, bias, is_input=input, is_output=output, pool=first)
+            return self.groups.add(name, ids.reshape(shape))
 
     def group(self, name: str, neurons: SomeNeurons) -> Group:
         """Give a name to neurons that are already there."""
@@ -265,13 +262,10 @@ class Network:
     def _add(
         self, names: list[str], activation: AnyActivation | None, bias: Any, **roles: int
     ) -> Array:
-        number = (
-            0
-            if roles.get("is_input") and activation is None
-            else activation_number(self.tables, activation, names[0] if names else "")
-        )
-        bias = one_each("bias", bias, len(names))
-        return self.tables.add_neurons(names, activation=number, bias=bias, **roles)
+        bias, columns = one_each("bias", bias, len(names)), dict[str, Any]()
+        if activation is not None or not roles.get("is_input"):
+            columns = activation_columns(self.tables, activation, len(names), "".join(names[:1]))
+        return self.tables.add_neurons(names, bias=bias, **columns, **roles)
 
     @overload
     def connect(
@@ -328,10 +322,11 @@ class Network:
         for side in sides:
             if self.tables.mask(side).sum() < len(side):
                 raise NeurosimError("A neuron is listed twice on one side of the connection.")
-        blocks = connect_groups(
-            self.tables, *sides, weight, delay, flags,
-            pattern=pattern, probability=probability, where=where, loops=loops, seed=seed,
-        )  # fmt: skip
+        with self.tables.lock:
+            blocks = connect_groups(
+                self.tables, *sides, weight, delay, flags,
+                pattern=pattern, probability=probability, where=where, loops=loops, seed=seed,
+            )  # fmt: skip
         return Synapses(self, lambda: Listing.join(block.listing() for block in blocks))
 
     def _is_one(self, end: SomeNeurons) -> bool:
@@ -354,21 +349,25 @@ class Network:
                 rows.append(part.row())
         neuron_ids = np.unique(self.ids_of(neurons))
         listing = Listing.join([*listings, Listing.of(rows)])
-        twins = self.tables.twins(listing)[1]
-        self.tables.remove_synapses(Listing.join([listing, twins]))
-        if len(neuron_ids):
-            self.tables.remove_neurons(neuron_ids)
+        with self.tables.writing():
+            twins = self.tables.twins(listing)[1]
+            self.tables.remove_synapses(Listing.join([listing, twins]))
+            if len(neuron_ids):
+                self.tables.remove_neurons(neuron_ids)
 
     def reset(self) -> None:
         """Set every neuron that is not clamped to 0, and drop the signals that are on their way."""
-        self.neurons[~self.neurons.clamped].state = 0
-        if self.schedule == "spiking":
-            rest(self.tables, self.neurons.ids)
-        self.tables.forget_past()
-        if self.schedule == "flowing" and self.tables.longest_delay:  # nothing has been sent yet
-            for id in np.flatnonzero(self.tables.neurons["state"]).tolist():
-                self.tables.past.record(id, self.tables.past.now, 0.0, self.tables.longest_delay)
+        tables = self.tables
+        with tables.writing():
+            self.neurons[~self.neurons.clamped].state = 0
+            if self.schedule == "spiking":
+                rest(tables, self.neurons.ids)
+            tables.forget_past()
+            if self.schedule == "flowing":  # what is clamped has sent nothing yet
+                for id in np.flatnonzero(tables.neurons["state"]).tolist():
+                    tables.past.add((tables.past.earliest, id, 0, 0, 0, 0))
 
+    @exclusive
     def copy(self) -> Self:
         """A separate network with the same structure, weights and state."""
         return copy.deepcopy(self)

@@ -8,8 +8,8 @@ from neurosim.checks import Array, check_option
 from neurosim.errors import NeurosimError, RemovedError
 from neurosim.graph.activations import BUILT_IN, Activation, AnyActivation
 from neurosim.graph.handle import Handle, one_each, snapshot
-from neurosim.graph.potentials import potentials
-from neurosim.graph.spiking import LIF, SpikingModel
+from neurosim.graph.potentials import model_columns, model_of, potentials
+from neurosim.graph.spiking import LIF, SpikeTimes, SpikingModel
 from neurosim.graph.tables import LONE_POOL, Tables
 
 if TYPE_CHECKING:
@@ -20,7 +20,17 @@ if TYPE_CHECKING:
 EFFECTS = {None: 0, "excitatory": 1, "inhibitory": -1}
 
 
-def activation_number(tables: Tables, activation: AnyActivation | None, name: str) -> int:
+def activation_columns(tables: Tables, activation: Any, count: int, name: str) -> dict[str, Any]:
+    """What to write for `count` neurons to have one activation, or one each. Errors give `name`."""
+    if isinstance(activation, SpikeTimes):
+        activation = activation.for_each(count)
+    given = list(activation) if isinstance(activation, list | tuple) else [activation]
+    if len(given) not in (1, count):
+        raise NeurosimError(f"activation needs one value or {count}, not {len(given)}.")
+    return model_columns(tables, [checked_activation(tables, each, name) for each in given])
+
+
+def checked_activation(tables: Tables, activation: AnyActivation | None, name: str) -> Any:
     """Check that the neuron with this name can have an activation. None is the schedule's usual."""
     spiking = tables.schedule == "spiking"
     activation = (LIF() if spiking else "linear") if activation is None else activation
@@ -37,7 +47,7 @@ def activation_number(tables: Tables, activation: AnyActivation | None, name: st
         raise NeurosimError(
             f"{name!r} cannot be a {activation} neuron in a {tables.schedule} network. {cure}"
         )
-    return tables.activation_number(activation)
+    return activation.for_each(1)[0] if isinstance(activation, SpikeTimes) else activation
 
 
 def _column(attribute: str, doc: str) -> Any:
@@ -75,18 +85,18 @@ class Neurons(Handle):
     @property
     def activation(self) -> Any:
         """How input becomes state: a built-in's name, or an `Activation`."""
-        numbers, known = self._read("activation"), self.network.tables.activations
-        return known[numbers] if isinstance(numbers, int) else [known[n] for n in numbers]
+        models = [model_of(self.network.tables, id) for id in self.ids.tolist()]
+        return models[0] if isinstance(self, Neuron) else models
 
     @activation.setter
     def activation(self, activation: AnyActivation) -> None:
         tables, ids = self.network.tables, self.ids
-        number = activation_number(
-            tables, activation, tables.names[ids[0]] if len(ids) else "A neuron"
-        )
-        if activation == "softmax" and len(ids) > 1:  # these neurons, and no others, compete
-            tables.set_neurons(ids, "pool", tables.neurons["pool"].min(initial=LONE_POOL) - 1)
-        tables.set_neurons(ids, "activation", number)
+        name = tables.names[ids[0]] if len(ids) else "A neuron"
+        with tables.writing():
+            columns = activation_columns(tables, activation, len(ids), name)
+            if activation == "softmax" and len(ids) > 1:  # these neurons, and no others, compete
+                columns["pool"] = tables.neurons["pool"].min(initial=LONE_POOL) - 1
+            tables.set_neurons(ids, "activation", columns.pop("activation"), **columns)
 
     @property
     def potential(self) -> Any:
@@ -136,19 +146,22 @@ class Neurons(Handle):
         """Hold the state where it is, or at the one given, until `release`."""
         if state is not None:
             state = one_each("state", state, len(self.ids))  # checked before anything changes
-        self.clamped = True
-        if state is not None:
-            self.state = state
+        with self.network.tables.writing():
+            self.clamped = True
+            if state is not None:
+                self.state = state
 
     def release(self) -> None:
         self.clamped = False
 
     def freeze(self) -> None:
         """Keep learning away from the bias and the incoming weights."""
-        self.frozen = self.incoming.frozen = True
+        with self.network.tables.writing():
+            self.frozen = self.incoming.frozen = True
 
     def unfreeze(self) -> None:
-        self.frozen = self.incoming.frozen = False
+        with self.network.tables.writing():
+            self.frozen = self.incoming.frozen = False
 
 
 class Neuron(Neurons):

@@ -4,7 +4,6 @@ Times are in milliseconds. A spike adds its synapse's weight to the potential at
 """
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +12,7 @@ import numpy as np
 
 from neurosim.checks import as_finite, check_number
 from neurosim.errors import NeurosimError
+from neurosim.graph.clock import on_tick
 
 
 class SpikingModel:
@@ -63,7 +63,7 @@ class LIF(SpikingModel):
             )
 
     def drift(self, potential: float, drive: float, time: float) -> float:
-        return leak(potential, drive, math.expm1(-time / self.tau))
+        return leak(potential, drive, np.expm1(-time / self.tau))
 
     def time_to_fire(self, potential: float, drive: float) -> float:
         return time_to_threshold(potential, drive, self.threshold, self.tau)
@@ -88,17 +88,36 @@ class Poisson(Source):
 
 @dataclass(frozen=True, init=False)
 class SpikeTimes(Source):
-    """Fires at these times on the simulation's clock."""
+    """Fires at these times on the simulation's clock. A list of lists has a train a neuron."""
 
-    times: tuple[float, ...]
+    times: tuple[Any, ...]
 
-    def __init__(self, times: Iterable[float]) -> None:
-        given = np.unique(
-            as_finite("times", list(times) if np.iterable(times) else [times]).round(9)
+    def __init__(self, times: Iterable[Any]) -> None:
+        given = list(times) if np.iterable(times) else [times]
+        several = any(np.iterable(time) and not isinstance(time, str) for time in given)
+        object.__setattr__(self, "times", tuple(map(_train, given)) if several else _train(given))
+
+    def for_each(self, count: int) -> list["SpikeTimes"]:
+        """The trains of so many neurons, or the one that they all have."""
+        if not (self.times and isinstance(self.times[0], tuple)):
+            return [self]
+        if len(self.times) != count:
+            raise NeurosimError(
+                f"SpikeTimes has {len(self.times)} trains, so it needs as many neurons, "
+                f"not {count}. For one train, give a flat list."
+            )
+        return [SpikeTimes(train) for train in self.times]
+
+
+def _train(times: Any) -> tuple[float, ...]:
+    train = as_finite("times", times)
+    if train.ndim > 1:
+        raise NeurosimError("times must be a list of times, or a list of those for each neuron.")
+    train = np.sort(on_tick(train.ravel()))
+    check_number("A spike's time", train.min(initial=0), least=0)
+    for time in train[1:][train[1:] == train[:-1]][:1]:
+        raise NeurosimError(
+            f"The time {time:g} is given twice, but a neuron fires only once at an instant. "
+            "Use np.unique to merge them, or a neuron for each."
         )
-        check_number("A spike's time", given.min(initial=0), least=0)
-        object.__setattr__(self, "times", tuple(given.tolist()))
-
-    def next_spike(self, earliest: float) -> float:
-        place = bisect_left(self.times, earliest)
-        return self.times[place] if place < len(self.times) else math.inf
+    return tuple(train.tolist())

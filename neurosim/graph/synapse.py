@@ -14,6 +14,7 @@ from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
 from neurosim.graph.neuron import Neuron
 from neurosim.graph.plasticity import Plasticity
 from neurosim.graph.tables import Tables
+from neurosim.graph.tied_loops import check_rewrite
 
 if TYPE_CHECKING:
     from neurosim.graph.network import Network
@@ -54,32 +55,46 @@ class Synapse(Handle, Attributes):
 
     @property
     def weight(self) -> float:
-        return self._tables().synapses.item("weight", self.id)
+        tables = self._tables()
+        tables.last_read = self.id
+        return tables.synapses.item("weight", self.id)
 
     @weight.setter
     def weight(self, value: float) -> None:
         tables = self._tables()
+        if tables.ties_weights:
+            self._check_rewrite("weight", value)
         is_plain = isinstance(value, float | int) and abs(value) < 1e38
-        if is_plain and not (tables.listener or tables.has_patches):
+        if is_plain and not (tables.patches or tables.listener):
             # Nobody needs to be told more, so a loop over synapses can be quick.
-            weights = tables.synapses.arrays["weight"]
-            weights[self.id] = value
-            if tables.had_twin(self.id):
-                weights[tables.find(self._target, self._source)] = value
-            tables.forget_derived()
+            with tables.lock:
+                twin = tables.find(self._target, self._source) if tables.had_twin(self.id) else None
+                tables.forget_derived()
+                tables.synapses.arrays["weight"][self.id if twin is None else [self.id, twin]] = (
+                    value
+                )
         else:
             self._set("weight", value)
 
     @property
     def delay(self) -> float:
         tables = self._tables()
-        return (
-            tables.delays[tables.synapses.item("delay", self.id)] if tables.longest_delay else 0.0
-        )
+        tables.last_read = self.id
+        if "delay" not in tables.synapses:
+            return 0.0
+        return tables.delays.rows.item(tables.synapses.item("delay", self.id))
 
     @delay.setter
     def delay(self, value: float) -> None:
+        if self._tables().ties_weights:
+            self._check_rewrite("delay", value)
         self._set("delay", value)
+
+    def _check_rewrite(self, attribute: str, value: Any) -> None:
+        tables = self.network.tables
+        if tables.last_read == self.id:
+            check_rewrite(tables, self.row(), attribute, getattr(self, attribute), value)
+        tables.last_read = -1
 
     @property
     def frozen(self) -> bool:
@@ -174,9 +189,7 @@ def _rule_number(tables: Tables, rule: Plasticity | None) -> int:
                 f"{rule} is a rule for {'graded' if is_graded else 'spiking'} neurons, "
                 f"but the network is {tables.schedule}."
             )
-    if rule not in tables.rules:
-        tables.rules.append(rule)
-    return tables.rules.index(rule)
+    return tables.rules.number(rule)
 
 
 def _column(attribute: str) -> Any:
@@ -187,6 +200,7 @@ def _column(attribute: str) -> Any:
         listing = synapses.listing()
         values = one_each(attribute, values, len(listing.ids))
         synapses.network.tables.set_synapses(listing, attribute, values)
+        synapses.network.tables.loop = None
 
     return property(read, write, doc=f"Each synapse's {attribute}. Assign one value or one each.")
 

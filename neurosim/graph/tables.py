@@ -3,148 +3,81 @@
 Everything here speaks in ids. A neuron's or synapse's id is its row, and is never used again.
 """
 
-import weakref
-from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError, TooLargeError
-from neurosim.graph.activations import BUILT_IN, AnyActivation
-from neurosim.graph.blocks import Bulk, Dense, Listing, Loose, Patches
-from neurosim.graph.columns import Columns
+from neurosim.graph.activations import BUILT_IN
+from neurosim.graph.blocks import Bulk, Dense, Listing
+from neurosim.graph.changes import Announcer, Change
+from neurosim.graph.columns import Columns, Log, Registry
 from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC, Lookup
-from neurosim.graph.past import Past
-from neurosim.graph.potentials import catch_up, rest
+from neurosim.graph.past import CHANGE, REMEMBERED, Past
+from neurosim.graph.potentials import PARAMETERS, catch_up, rest
+from neurosim.graph.spikes_in_flight import book_arrivals
 
 MAX_NEURONS = 20_000_000
 MAX_SYNAPSES = 500_000_000
 
 LONE_POOL = -1  # that of the neurons that were made softmax one at a time
 
-MEMORY = ("pre", "post", "touched")  # what a plastic synapse remembers of spikes
+# A plastic synapse's "memory": when a spike last arrived, when its target last fired, when it was
+# last brought up to date, and then its rule's variables.
+ARRIVED, FIRED, TOUCHED, VARIABLES = range(4)
 
 Schedule: TypeAlias = Literal["flowing", "settling", "spiking"]
-Value = TypeVar("Value")
 
 
-class Change(NamedTuple):
-    """What a listener is told, just after it happened."""
-
-    action: Literal["add", "remove", "set"]
-    part: Literal["neuron", "synapse"]
-    ids: Array | range | Listing  # a listing, for synapses that were picked out by their ends
-    attribute: str | None = None
-    old: Any = None
-    new: Any = None
-
-
-class Listener(Protocol):
-    @property
-    def now(self) -> float: ...
-
-    def edited(self, change: Change) -> None: ...
-
-
-class Tables(Lookup):
+class Tables(Lookup, Announcer):
     """A column for each attribute of neurons and of synapses, and the blocks that join them.
 
     A removed synapse keeps its row, with a weight of zero, so that a dense block stays a matrix.
     """
 
     def __init__(self, schedule: Schedule, dtype: DTypeLike) -> None:
+        Lookup.__init__(self)
+        Announcer.__init__(self)
         self.schedule, self.dtype = schedule, np.dtype(dtype)
+        self.keeps_ties = False  # whether a two-level neuron stays as it is on a tie, or turns on
         flags = dict.fromkeys(["present", "is_input", "is_output", "clamped", "frozen"], bool)
         # The neurons of one softmax share a `pool`.
         self.neurons = Columns(
-            state=float, bias=dtype, activation=np.int16, pool=np.int32, sign=np.int8, **flags
+            state=float, bias=dtype, activation=np.int32, pool=np.int32, sign=np.int8, **flags
         )
         if schedule == "spiking":
-            self.neurons.add_column("potential", float)
-            self.neurons.add_column("since", float)
+            # A source's times count from its `origin`, once a run has `begun` with them.
+            for name in ("potential", "since", "origin", *PARAMETERS):
+                self.neurons.add_column(name, float)
+            self.neurons.add_column("begun", bool)
         self.names: list[str] = []
         self.ids_by_name: dict[str, int] = {}
         self.groups: dict[str, Array] = {}  # ids, in the group's shape
-        self.activations: list[AnyActivation] = list(BUILT_IN)  # what the column's numbers mean
+        self.activations = Registry(BUILT_IN)  # what the column's numbers mean
 
         self.synapses = Columns(weight=dtype, flags=np.uint8)  # and "delay", once there is one
-        self.delays: list[float] = [0.0]  # what that column's numbers mean; half the size of floats
+        self.delays = Log.of(np.zeros(1))  # what that column's numbers mean
         self._delay_numbers = {0.0: 0}
-        self.longest_delay = 0.0
-        self.rules: list[Any] = [None]  # what the numbers in the column "rule" mean, if it is there
-        self.loose = Loose()
-        self.blocks = []
-        self.has_patches = False
+        self.ties_weights = False  # whether it has had symmetric synapses or a convolution
+        self.rules = Registry([None])  # what the numbers in the column "rule" mean, if it is there
 
         self.notes: dict[str, dict[int, dict[str, Any]]] = {"neuron": {}, "synapse": {}}
         self.graph_notes: dict[str, Any] = {}
         self.stranded: list[tuple[Listing, Array]] = []  # lesioned, and waiting for their neurons
-        self.past = Past()
-        self._start_afresh()
+        self.past = Past(0 if schedule == "spiking" else REMEMBERED)
 
-    def _start_afresh(self) -> None:
-        self._listener: Callable[[], Listener | None] = lambda: None
-        self._by_structure: dict[Callable[..., Any], Any] = {}
-        self._by_values: dict[Callable[..., Any], Any] = {}
-
-    def __getstate__(self) -> dict[str, Any]:
-        self.past.now = self.now  # the copy will have no simulation to ask
-        passing = "_listener", "_by_structure", "_by_values"
-        return {name: value for name, value in vars(self).items() if name not in passing}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._start_afresh()
-
-    # Whoever depends on the tables
-
-    @property
-    def listener(self) -> Listener | None:
-        return self._listener()
-
-    @listener.setter
-    def listener(self, listener: Listener | None) -> None:
-        self._listener = weakref.ref(listener) if listener else lambda: None
-
-    @property
-    def now(self) -> float:
-        """The time in the network's latest simulation."""
-        listener = self._listener()
-        return max(self.past.now, listener.now) if listener else self.past.now
-
-    def restart(self, now: float) -> None:
-        """Move to the clock of a new simulation."""
-        shift = self.past.restart(now, exactly=self.schedule == "spiking")
-        for table, name in (self.neurons, "since"), (self.synapses, "touched"):
-            if name in table:
-                table[name][:] = (table[name] + shift).round(9)
-
-    def from_structure(self, derive: Callable[["Tables"], Value]) -> Value:
-        """`derive(tables)`, kept until anything but a weight, a bias or a state changes."""
-        if derive not in self._by_structure:
-            self._by_structure[derive] = derive(self)
-        return self._by_structure[derive]
-
-    def from_values(self, derive: Callable[["Tables"], Value]) -> Value:
-        """`derive(tables)`, kept until anything but a state changes."""
-        if derive not in self._by_values:
-            self._by_values[derive] = derive(self)
-        return self._by_values[derive]
-
-    def forget_derived(self) -> None:
-        """In place of `announce`, if weights have changed and no simulation needs telling."""
-        self._by_values.clear()
-
-    def announce(self, change: Change) -> None:
-        """Whoever writes to a column says so here."""
-        if change.attribute not in ("state", "potential"):
-            self.forget_derived()
-            if change.attribute not in ("weight", "bias"):
-                self._by_structure.clear()
-        if listener := self._listener():
-            listener.edited(change)
+    @contextmanager
+    def rewriting(self, attribute: str = "weight") -> Iterator[None]:
+        """For writing straight to the columns of weights and biases. It announces all of them."""
+        with self.writing():
+            try:
+                yield
+            finally:
+                self.announce(Change("set", "synapse", range(self.synapses.count), attribute))
 
     # Neurons
 
@@ -155,90 +88,113 @@ class Tables(Lookup):
         """A mask of the neurons that do not update: inputs, and clamped or removed ones."""
         return self.neurons["clamped"] | self.neurons["is_input"] | ~self.neurons["present"]
 
-    def activation_number(self, activation: AnyActivation) -> int:
-        if activation not in self.activations:
-            if len(self.activations) > 32_000:
-                raise TooLargeError("A network can have 32,000 different activations or models.")
-            self.activations.append(activation)
-        return self.activations.index(activation)
-
     def add_neurons(self, names: list[str], **values: Any) -> Array:
-        if not self.ids_by_name.keys().isdisjoint(names):
-            taken = next(name for name in names if name in self.ids_by_name)
-            raise NeurosimError(f"There is already a neuron named {taken!r}.")
-        self.check_fits("bias", values.get("bias", 0))
-        rows = self.neurons.add_rows(len(names))
-        for column, value in {"present": True, "pool": LONE_POOL, **values}.items():
-            self.neurons.arrays[column][rows.start : rows.stop] = value
-        if self.schedule == "spiking":
-            rest(self, np.arange(rows.start, rows.stop))
-        self.names += names
-        self.ids_by_name.update(zip(names, rows, strict=True))
-        self.announce(Change("add", "neuron", rows))
+        with self.writing():
+            if not self.ids_by_name.keys().isdisjoint(names):
+                taken = next(name for name in names if name in self.ids_by_name)
+                raise NeurosimError(f"There is already a neuron named {taken!r}.")
+            self.check_fits("bias", values.get("bias", 0))
+            rows = self.neurons.add_rows(len(names))
+            for column, value in {"present": True, "pool": LONE_POOL, **values}.items():
+                self.neurons.arrays[column][rows.start : rows.stop] = value
+            if self.schedule == "spiking":
+                rest(self, np.arange(rows.start, rows.stop))
+            self.names += names
+            self.ids_by_name.update(zip(names, rows, strict=True))
+            self.announce(Change("add", "neuron", rows))
         return np.arange(rows.start, rows.stop)
 
-    def set_neurons(self, ids: Array, attribute: str, values: Any) -> None:
+    def set_neurons(self, ids: Array, attribute: str, values: Any, /, **others: Any) -> None:
+        """Write to a column, and to any others that go with it."""
         self.check_fits(attribute, values)
-        steers_potential = attribute in ("potential", "bias", "activation", "clamped")
-        if self.schedule == "spiking" and steers_potential:
-            catch_up(self, ids)
-        column = self.neurons[attribute]
-        old = column[ids]
-        column[ids] = values
-        if attribute == "state" and self.longest_delay and self.schedule != "spiking":
-            self.past.now = self.now
-            # In a flowing network, writing to a free neuron amends what it last sent instead.
-            travels = self.held()[ids] | (self.schedule == "settling" and self.past.started)
-            sent = travels & (old != column[ids])
-            for neuron, state in zip(ids[sent].tolist(), old[sent].tolist(), strict=True):
-                self.past.record(neuron, self.past.now, state, self.longest_delay)
-        self.announce(Change("set", "neuron", ids, attribute, old, column[ids]))
+        with self.writing():
+            steers_potential = attribute in ("potential", "bias", "activation", "clamped")
+            if self.schedule == "spiking" and steers_potential:
+                catch_up(self, ids)
+            column = self.neurons[attribute]
+            old = column[ids]
+            column[ids] = values
+            for name, more in others.items():
+                self.neurons[name][ids] = more
+            if attribute == "state" and self.schedule != "spiking":
+                self._send(ids, old)
+            self.announce(Change("set", "neuron", ids, attribute, old, column[ids]))
+
+    def _send(self, ids: Array, old: Array) -> None:
+        """Start the states that were set from outside on their way."""
+        past, neurons, settles = self.past, self.neurons, self.schedule == "settling"
+        sent = old != neurons["state"][ids]
+        if not (settles and past.started):  # then a free neuron's last signal is amended instead
+            sent &= neurons["clamped"][ids] | neurons["is_input"][ids]
+        if sent.any():
+            rows = np.zeros(np.count_nonzero(sent), CHANGE)
+            rows["time"], rows["neuron"], rows["old"] = past.earliest, ids[sent], old[sent]
+            past.extend(rows)
+        may_be_all = settles and past.started and len(ids) >= min(2, len(self.ids_by_name))
+        if may_be_all and (self.mask(ids) | self.held()).all():
+            past.set_at = past.now
 
     def restore_neurons(self, ids: Array, states: Array) -> None:
         """Bring back removed neurons, without their synapses."""
-        for neuron in ids.tolist():
-            while self.names[neuron] in self.ids_by_name:  # another has taken its name meanwhile
-                self.names[neuron] += "'"
-            self.ids_by_name[self.names[neuron]] = neuron
-        self.neurons["present"][ids] = True
-        self.announce(Change("add", "neuron", ids))
-        self.set_neurons(ids, "state", states)
+        with self.writing():
+            for neuron in ids.tolist():
+                while self.names[neuron] in self.ids_by_name:  # another has taken its name
+                    self.names[neuron] += "'"
+                self.ids_by_name[self.names[neuron]] = neuron
+            self.neurons["present"][ids] = True
+            if self.schedule == "spiking":  # it has not drifted while it was away
+                self.neurons["since"][ids] = np.maximum(
+                    self.neurons["since"][ids], self.past.earliest
+                )
+            self.announce(Change("add", "neuron", ids))
+            self.set_neurons(ids, "state", states)
 
-    def forget_past(self) -> None:
-        self.past.changes, self.past.started = {}, False
-        self.past.waiting.clear()
-        for name in MEMORY:
-            if name in self.synapses:
-                self.synapses[name][:] = self.now if name == "touched" else 0
-        if self.longest_delay:
-            self.announce(Change("set", "synapse", range(self.synapses.count), "signal"))
+    def forget_past(self, state: Array | None = None) -> None:
+        """Drop the signals in flight, so that a state, by id, is an initial condition."""
+        with self.writing():
+            self.past.forget()
+            if "memory" in self.synapses:
+                self._forget_spikes(np.arange(self.synapses.count))
+            if state is not None:
+                old, self.neurons["state"][:] = self.neurons["state"].copy(), state
+                self.announce(Change("set", "neuron", range(len(old)), "state", old, state.copy()))
+            if self.listener and (self.past.reach or self.schedule == "spiking"):
+                self.announce(Change("set", "synapse", range(self.synapses.count), "signal"))
 
     def remove_neurons(self, ids: Array) -> None:
-        if len(ids) == 1:
-            attached = [self.leaving(int(ids[0])), self.entering(int(ids[0]))]
-        else:
-            going, anyone = self.mask(ids), self.neurons["present"]
-            attached = [self.between(going, anyone), self.between(anyone & ~going, going)]
-        self.remove_synapses(Listing.join(attached))
-        self.set_neurons(ids, "state", 0.0)
-        self.neurons["present"][ids] = False
-        for neuron in ids.tolist():
-            del self.ids_by_name[self.names[neuron]]
-        self.announce(Change("remove", "neuron", ids))
+        with self.writing():
+            if len(ids) == 1:
+                attached = [self.leaving(int(ids[0])), self.entering(int(ids[0]))]
+            else:
+                going, anyone = self.mask(ids), self.neurons["present"]
+                attached = [self.between(going, anyone), self.between(anyone & ~going, going)]
+            if self.schedule == "spiking":
+                catch_up(self, ids)
+            self.remove_synapses(Listing.join(attached))
+            self.set_neurons(ids, "state", 0.0)
+            self.neurons["present"][ids] = False
+            for neuron in ids.tolist():
+                del self.ids_by_name[self.names[neuron]]
+            self.announce(Change("remove", "neuron", ids))
 
     # Delays
+
+    @property
+    def longest_delay(self) -> float:
+        """Of all that the network has had."""
+        return self.past.reach
 
     def delay_of(self, ids: Array) -> Array:
         if "delay" not in self.synapses:
             return np.zeros(len(ids))
-        return self.from_structure(_delay_values)[self.synapses["delay"][ids]]
+        return self.delays.rows[self.synapses["delay"][ids]]
 
     def common_delay(self, block: Dense) -> float | None:
         """The delay that a whole block has, or None if its synapses differ."""
         if "delay" not in self.synapses:
             return 0.0
         numbers = block.matrix(self.synapses["delay"])
-        return self.delays[numbers[0, 0]] if (numbers == numbers[0, 0]).all() else None
+        return self.delays.rows.item(numbers[0, 0]) if (numbers == numbers[0, 0]).all() else None
 
     # Changing synapses
 
@@ -260,6 +216,8 @@ class Tables(Lookup):
             )
 
     def add_synapse(self, source: int, target: int, weight: float, delay: float, flags: int) -> int:
+        """Call this while `writing`, so that a symmetric pair is made whole."""
+        self._before_rewiring()
         ids = self.synapses.add_rows(1)
         self._fill(ids.start, weight, delay, flags)
         self.loose.add(ids.start, source, target)
@@ -269,17 +227,26 @@ class Tables(Lookup):
     def add_block(self, block: Bulk, weight: Array, delay: Array, flags: Array) -> None:
         """Add a block that starts at the next id. Weight and delay may each be one number."""
         self.check_fits("weight", weight)
-        ids = self.synapses.add_rows(flags.size)
-        rows = slice(ids.start, ids.stop)
-        self._fill(rows, 0, delay.ravel() if delay.ndim else delay.item(), flags.ravel())
-        np.copyto(self.synapses["weight"][rows].reshape(flags.shape), weight, where=flags != 0)
-        self.blocks.append(block)
-        self.has_patches |= isinstance(block, Patches)
-        self.announce(Change("add", "synapse", ids))
+        with self.writing():
+            self._before_rewiring()
+            ids = self.synapses.add_rows(flags.size)
+            rows = slice(ids.start, ids.stop)
+            self._fill(rows, 0, delay.ravel() if delay.ndim else delay.item(), flags.ravel())
+            np.copyto(self.synapses["weight"][rows].reshape(flags.shape), weight, where=flags != 0)
+            self.list_block(block)
+            self.ties_weights |= bool(self.patches)
+            self.announce(Change("add", "synapse", ids))
+
+    def _before_rewiring(self) -> None:
+        if self.schedule == "spiking":
+            book_arrivals(self)
 
     def _fill(self, rows: int | slice, weight: float, delay: Any, flags: Any) -> None:
         self.synapses.arrays["weight"][rows] = weight
         self.synapses.arrays["flags"][rows] = flags
+        if not self.ties_weights:
+            tied = flags & SYMMETRIC
+            self.ties_weights = bool(tied if isinstance(tied, int) else tied.any())
         if not isinstance(delay, float) or delay:
             self._write_delay(rows, delay)
 
@@ -290,7 +257,9 @@ class Tables(Lookup):
             if value not in self._delay_numbers:
                 self._delay_numbers[value] = len(self.delays)
                 self.delays.append(value)
-                self.longest_delay = max(self.longest_delay, value)
+                if value > self.past.reach:
+                    self.past.trim()  # so that what is remembered does not depend on when that was
+                    self.past.reach = value
         if self.longest_delay:
             if "delay" not in self.synapses:
                 self.synapses.add_column("delay", np.int32)
@@ -298,11 +267,20 @@ class Tables(Lookup):
                 [self._delay_numbers[d] for d in distinct], which
             )
 
-    def add_plasticity(self) -> None:
+    def set_rules(self, ids: Array, numbers: Array) -> None:
         if "rule" not in self.synapses:
-            self.synapses.add_column("rule", np.int16)
-            for name in MEMORY if self.schedule == "spiking" else ():
-                self.synapses.add_column(name, float)
+            self.synapses.add_column("rule", np.int32)
+        self.synapses["rule"][ids] = numbers
+        if self.schedule == "spiking":
+            self._forget_spikes(ids)
+
+    def _forget_spikes(self, ids: Array) -> None:
+        numbers = self.synapses["rule"][ids]
+        for number in np.unique(numbers).tolist():
+            variables = getattr(self.rules[number], "variables", {})
+            start = [-np.inf, -np.inf, self.past.earliest, *variables.values()]
+            self.synapses.widen("memory", len(start))
+            self.synapses["memory"][ids[numbers == number], : len(start)] = start
 
     def get_synapses(self, ids: Array, attribute: str) -> Array:
         if attribute == "weight":
@@ -333,35 +311,33 @@ class Tables(Lookup):
                     "assign a whole matrix to net.weights."
                 )
             listing, values = both.take(first), values[first]
-        ids = listing.ids
-        old = self.get_synapses(ids, attribute)
-        if attribute == "weight":
-            self.synapses["weight"][ids] = values
-        elif attribute == "rule":
-            self.add_plasticity()
-            self.synapses["rule"][ids] = values
-            for name in MEMORY if self.schedule == "spiking" else ():
-                self.synapses[name][ids] = self.now if name == "touched" else 0
-        elif attribute == "delay":
-            self._write_delay(ids, values)
-        else:
-            self.synapses["flags"][ids] ^= (old != values) * np.uint8(FROZEN)
-        self.announce(Change("set", "synapse", listing, attribute, old, values))
+        with self.writing():
+            ids = listing.ids
+            old = self.get_synapses(ids, attribute)
+            if attribute == "weight":
+                self.synapses["weight"][ids] = values
+            elif attribute == "rule":
+                self.set_rules(ids, values)
+            elif attribute == "delay":
+                self._before_rewiring()
+                self._write_delay(ids, values)
+            else:
+                self.synapses["flags"][ids] ^= (old != values) * np.uint8(FROZEN)
+            self.announce(Change("set", "synapse", listing, attribute, old, values))
 
     def remove_synapses(self, listing: Listing) -> None:
         listing = listing.take(np.unique(listing.ids, return_index=True)[1])
         if len(listing.ids):
-            old = self.synapses["weight"][listing.ids]
-            self.synapses["weight"][listing.ids] = 0
-            self.synapses["flags"][listing.ids] &= ~np.uint8(PRESENT)
-            self.announce(Change("remove", "synapse", listing, old=old))
+            with self.writing():
+                old = self.synapses["weight"][listing.ids]
+                self.synapses["weight"][listing.ids] = 0
+                self.synapses["flags"][listing.ids] &= ~np.uint8(PRESENT)
+                self.announce(Change("remove", "synapse", listing, old=old))
 
     def restore_synapses(self, listing: Listing, weights: Array) -> None:
-        self.synapses["weight"][listing.ids] = weights
-        self.synapses["flags"][listing.ids] |= PRESENT
-        self.loose.renew(listing)
-        self.announce(Change("add", "synapse", listing, new=weights))
-
-
-def _delay_values(tables: Tables) -> Array:
-    return np.array(tables.delays)
+        with self.writing():
+            self._before_rewiring()
+            self.synapses["weight"][listing.ids] = weights
+            self.synapses["flags"][listing.ids] |= PRESENT
+            self.loose.renew(listing)
+            self.announce(Change("add", "synapse", listing, new=weights))

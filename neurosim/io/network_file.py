@@ -5,10 +5,10 @@ It is a NumPy .npz archive of plain arrays and one JSON header, so opening a fil
 
 import json
 import os
-import secrets
+import tokenize
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,13 @@ import neurosim.learning.tiling
 import neurosim.models  # noqa: F401  (so that every kind of network is known)
 from neurosim.checks import Array
 from neurosim.errors import FileError, NeurosimError
+from neurosim.files import replacing
 from neurosim.graph import Network
-from neurosim.io.packing import pack, unpack
+from neurosim.graph.tables import Tables
+from neurosim.io.format_1 import migrate
+from neurosim.io.packing import check_numbers, pack, unpack
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 12_000_000_000  # of arrays, unpacked
 
 
@@ -29,33 +32,26 @@ def save(network: Network, path: str | os.PathLike[str]) -> None:
     """Write a network to exactly this path. An old file is replaced only once the new is whole."""
     if not isinstance(network, Network):
         raise NeurosimError(f"save takes a network and then a path, not {network!r} first.")
-    header, arrays = pack(network.tables)
-    classes = [kind.__name__ for kind in type(network).__mro__ if issubclass(kind, Network)]
-    header |= {"neurosim": FORMAT, "classes": classes, "attributes": {}}
-    for name, value in network.__getstate__().items():
-        if isinstance(value, np.ndarray) and value.dtype != object:
-            arrays[f"attribute.{name}"] = value
-        elif name != "tables":
-            header["attributes"][name] = value
-    _check_keys(header)
-    arrays["header"] = np.frombuffer(json.dumps(header, default=_plain).encode(), np.uint8)
-
-    path = Path(path).resolve()
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"Cannot save {path.name}: there is no folder {path.parent}.")
-    if path.is_dir():
-        raise IsADirectoryError(f"Cannot save to {path}: it is a folder. Give a file's name.")
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode & 0o777)
+    with network.tables.lock:
+        header, arrays = pack(network.tables)
+        classes = [kind.__name__ for kind in type(network).__mro__ if issubclass(kind, Network)]
+        header |= {"neurosim": FORMAT, "classes": classes, "attributes": {}}
+        for name, value in network.__getstate__().items():
+            if type(value) is np.ndarray and not value.dtype.hasobject:
+                arrays[f"attribute.{name}"] = value
+            elif name != "tables":
+                header["attributes"][name] = value
+        _check_keys(header)
+        header["arrays"] = sorted(arrays)
+        arrays["header"] = np.frombuffer(json.dumps(header, default=_plain).encode(), np.uint8)
+        try:  # what `load` would refuse must not replace a good file
+            _check_size(sum(array.nbytes + 1000 for array in arrays.values()))
+            check_numbers(arrays)
+            repr(_model(json.loads(arrays["header"].tobytes()), arrays, network.tables))
+        except _DAMAGE as error:
+            raise FileError(f"Cannot save {path}, as it would not load: {error}") from None
+        with replacing(path) as file:
             np.savez(file, allow_pickle=False, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def load(path: str | os.PathLike[str], own: Iterable[Any] = ()) -> Any:
@@ -68,10 +64,9 @@ def load(path: str | os.PathLike[str], own: Iterable[Any] = ()) -> Any:
             if file.read(2) != b"PK":
                 raise NeurosimError("it is not a neurosim network.")
             file.seek(0)
-            with np.load(file, allow_pickle=False) as archive:
-                if sum(member.file_size for member in archive.zip.infolist()) > MAX_BYTES:
-                    raise NeurosimError(f"it unpacks to more than {MAX_BYTES / 1e9:g} GB.")
-                return _read(archive, list(own))
+            with zipfile.ZipFile(file) as archive:
+                _check_size(sum(member.file_size for member in archive.infolist()))
+                return _read(dict(_array(archive, name) for name in archive.namelist()), list(own))
         except NeurosimError as error:
             raise FileError(f"Cannot load {path}: {error}") from None
         except _DAMAGE as error:
@@ -80,12 +75,27 @@ def load(path: str | os.PathLike[str], own: Iterable[Any] = ()) -> Any:
 
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, LookupError, TypeError,
-    AttributeError, RuntimeError, MemoryError,
+    AttributeError, RuntimeError, MemoryError, OverflowError, SyntaxError, tokenize.TokenError,
 )  # fmt: skip
 
 
-def _read(archive: Mapping[str, Array], own: list[Any]) -> Network:
-    header = json.loads(archive["header"].tobytes()) if "header" in archive else {}
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise NeurosimError(f"it unpacks to more than {MAX_BYTES / 1e9:g} GB.")
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> tuple[str, Array]:
+    if not name.endswith(".npy"):
+        raise NeurosimError("it is an archive, but not a neurosim network, or a damaged one.")
+    with archive.open(name) as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        if member.read(1):  # only a member that is read to its end has its checksum checked
+            raise ValueError(f"{name} is longer than it says")
+    return name.removesuffix(".npy"), array
+
+
+def _read(arrays: dict[str, Array], own: list[Any]) -> Network:
+    header = json.loads(arrays.pop("header").tobytes()) if "header" in arrays else {}
     if "neurosim" not in header:
         raise NeurosimError("it is an archive, but not a neurosim network.")
     if header["neurosim"] > FORMAT:
@@ -93,16 +103,25 @@ def _read(archive: Mapping[str, Array], own: list[Any]) -> Network:
             f"it has the newer format {header['neurosim']}, and this neurosim reads up to format "
             f"{FORMAT}. Upgrade neurosim."
         )
+    if header["neurosim"] == 1:
+        migrate(header, arrays)
+    elif header["arrays"] != sorted(arrays):
+        raise ValueError("an array is missing")
+    check_numbers(arrays)
+    network = _model(header, arrays, unpack(header, arrays, own))
+    repr(network)  # which fails here, and not later, if a model lacks what it needs
+    return network
+
+
+def _model(header: dict[str, Any], arrays: dict[str, Array], tables: Tables) -> Network:
     known = _subclasses(Network)
     network = object.__new__(
         next((known[name] for name in header["classes"] if name in known), Network)
     )
-    vars(network).update(header["attributes"])
-    for name in archive:
+    vars(network).update(header["attributes"], tables=tables)
+    for name, array in arrays.items():
         if name.startswith("attribute."):
-            vars(network)[name.removeprefix("attribute.")] = archive[name]
-    network.tables = unpack(header, archive, own)
-    repr(network)  # which fails here, and not later, if a model lacks what it needs
+            vars(network)[name.removeprefix("attribute.")] = array
     return network
 
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from importlib.metadata import entry_points
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from neurosim.errors import FileError, NeurosimError
 
@@ -43,10 +44,14 @@ def copy(folder: Path) -> list[Path]:
     if taken := [file for file in files if file.exists()]:
         raise FileError(f"{taken[0]} is already there, and may hold edits. Give another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    for lab, (script, notebook) in zip(NOTEBOOKS, pairs, strict=True):
-        shutil.copyfile(lab, script)
-        export = ["export", "ipynb", "--sort=top-down", lab, "--output", notebook.resolve()]
-        subprocess.run([sys.executable, "-m", "marimo", "--quiet", *map(str, export)], check=True)
+    with TemporaryDirectory(prefix=".", dir=folder) as drafts:  # so that none is left half written
+        for lab, (script, notebook) in zip(NOTEBOOKS, pairs, strict=True):
+            shutil.copyfile(lab, Path(drafts, script.name))
+            output = Path(drafts, notebook.name).resolve()
+            export = map(str, ["export", "ipynb", "--sort=top-down", lab, "--output", output])
+            subprocess.run([sys.executable, "-m", "marimo", "--quiet", *export], check=True)
+        for file in files:
+            Path(drafts, file.name).replace(file)
     return files
 
 

@@ -20,6 +20,7 @@ from neurosim.engine.workspace import Numbers, Work, numbers, own_activations, w
 from neurosim.errors import NeurosimError
 from neurosim.graph import Activation, Network, Neuron, Synapse, Synapses
 from neurosim.graph.activations import SIGN, STEP
+from neurosim.graph.changes import exclusive
 from neurosim.graph.columns import aligned_zeros
 from neurosim.graph.lookup import FROZEN, PRESENT
 from neurosim.graph.network import SomeNeurons
@@ -67,6 +68,7 @@ class Gradients(PerPart):
         return f"<Gradients: loss {self.loss:.6g}, length {self.length:.4g}, by synapse or neuron>"
 
 
+@exclusive
 def gradients(network: Network, X: ArrayLike, Y: ArrayLike, loss: Loss | None = None) -> Gradients:
     """The exact gradient of the mean loss. X, Y and `loss` are as for `train`."""
     tables = network.tables
@@ -100,9 +102,8 @@ def mean_gradient(tables: Tables, data: Data, work: Work | None = None) -> tuple
 
 
 def zeros_like(own: Numbers) -> Numbers:
-    return Numbers(
-        aligned_zeros(len(own.weights), own.weights.dtype), np.zeros_like(own.bias), own.state
-    )
+    weights = aligned_zeros(len(own.weights), own.weights.dtype)
+    return own._replace(weights=weights, bias=np.zeros_like(own.bias))
 
 
 def length(tables: Tables, gradient: Numbers) -> float:

@@ -15,6 +15,7 @@ from neurosim.engine.propagation import carry_on, walk
 from neurosim.engine.sharing import sharing
 from neurosim.engine.workspace import (
     Numbers,
+    next_step,
     numbers,
     own_activations,
     read_past,
@@ -22,7 +23,7 @@ from neurosim.engine.workspace import (
     workspace,
 )
 from neurosim.errors import DivergenceError
-from neurosim.graph.tables import Change, Tables
+from neurosim.graph.tables import Tables
 from neurosim.learning.backprop import check_differentiable, trainable, zeros_like
 
 WORK_PER_CALL = 1e9  # a kernel cannot be interrupted, so it returns after about this many products
@@ -52,11 +53,17 @@ class Learner(NamedTuple):
 
 class Descent:
     def __init__(
-        self, tables: Tables, method: Method, data: Data, batch: int, window: int | None
+        self,
+        tables: Tables,
+        method: Method,
+        data: Data,
+        batch: int,
+        window: int | None,
+        learner: Learner | None = None,
     ) -> None:
         tables.from_structure(check_differentiable)
         self.tables, self.plan, self.net = tables, tables.from_structure(plan), numbers(tables)
-        count, times, _ = data.X.shape
+        count, times, _ = self.shape = data.X.shape
         span = min(window or times, times)
         width = batch if span < times else min(batch, widest(tables, span))
         self.jobs = _jobs(count, batch, width, times, span)
@@ -70,7 +77,7 @@ class Descent:
         moments = [np.zeros((3, len(mask)), self.net.bias.dtype) for mask in free]
         for rows, mask in zip(moments, free, strict=True):
             rows[0] = mask
-        self.learner = Learner(
+        self.learner: Learner = learner or Learner(
             zeros_like(self.net),
             moments[0],
             moments[1],
@@ -94,20 +101,18 @@ class Descent:
         tally, done, end = np.zeros((len(orders), 2)), 0, len(orders) * len(self.jobs)
         past = self.work.values[: memory * len(net.bias)].reshape(memory, len(net.bias))
         if self.method.carry:
-            past[:] = read_past(tables, math.ceil(tables.past.now), memory)
-        try:
-            while done < end:
-                done = self._call(
-                    data, orders, rates, tally, done, min(done + self.jobs_per_call, end)
-                )
-                loss, terms = tally[(done - 1) // len(self.jobs)]
-                if done % len(self.jobs) == 0 and loss <= self.method.goal * terms:
-                    break
-        finally:
-            self.sharing.follow(net.weights)
-            tables.announce(Change("set", "synapse", range(len(net.weights)), "weight"))
-        if self.method.carry and memory:
-            carry_on(tables, past)
+            past[:] = read_past(tables, next_step(tables), memory)
+        self.net = numbers(tables)
+        while done < end:
+            with tables.rewriting():
+                stop = min(done + self.jobs_per_call, end)
+                done = self._call(data, orders, rates, tally, done, stop)
+                self.sharing.follow(net.weights)
+                if self.method.carry and memory:
+                    carry_on(tables, past)
+            loss, terms = tally[(done - 1) // len(self.jobs)]
+            if done % len(self.jobs) == 0 and loss <= self.method.goal * terms:
+                break
         tally = tally[: done // len(self.jobs)]
         return tally[:, 0] / tally[:, 1]
 
@@ -144,7 +149,7 @@ class Descent:
 
 
 def _ties(tables: Tables) -> Array:
-    ties = np.column_stack(tables.from_structure(sharing))
+    ties = np.column_stack(tables.from_structure(sharing)[:2])
     return (
         ties[read_by(tables.from_structure(plan), tables.synapses.count)[ties[:, 0]]]
         if len(ties)

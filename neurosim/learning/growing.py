@@ -11,10 +11,12 @@ from neurosim.engine.examples import Loss
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network, Neuron
 from neurosim.graph.activations import AnyActivation
+from neurosim.graph.changes import exclusive
 from neurosim.learning.edit_history import EditHistory
 from neurosim.learning.trials import Trials
 
 
+@exclusive
 def grow(
     network: Network,
     X: ArrayLike,
@@ -48,8 +50,9 @@ def grow(
         _add_neuron(trial, activation, trials.rng)
         error, waiting = trials.retrain(trial), waiting + 1
         if error < history[-1].error - gain:
-            added = [_add_neuron(network, activation, trials.rng).name for _ in range(waiting)]
-            trials.adopt(trial)
+            with network.tables.writing():
+                added = [_add_neuron(network, activation, trials.rng).name for _ in range(waiting)]
+                trials.adopt(trial)
             history.record(network, "add", added, "the validation loss fell", error)
             waiting = 0
         elif waiting >= check_count("patience", patience):

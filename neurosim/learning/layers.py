@@ -62,5 +62,6 @@ class Layers:
             raise DivergenceError(
                 "Training diverged; the network has its last finite weights. Lower the rate."
             )
-        write_matrix(self.tables, self.weights, learning=True)
-        self.tables.set_neurons(self.ids, "bias", self.bias)
+        with self.tables.writing():
+            self.tables.set_neurons(self.ids, "bias", self.bias)
+            write_matrix(self.tables, self.weights, learning=True)

@@ -11,6 +11,7 @@ from neurosim.engine.examples import as_data
 from neurosim.engine.propagation import Activity, activity
 from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph import Network, Neuron
+from neurosim.graph.changes import exclusive
 from neurosim.learning.history import History
 
 Rule: TypeAlias = Literal["perceptron", "delta"]
@@ -55,6 +56,7 @@ class Unit:
         return weights
 
 
+@exclusive
 def train_perceptron(
     network: Network,
     X: ArrayLike,
@@ -99,9 +101,10 @@ def train_perceptron(
         if history.loss[-1] == 0:
             history.stopped = "loss"
             break
-    for neuron, unit in zip(network.outputs, units, strict=True):
-        weights = unit.result(pocket and rule == "perceptron")
-        neuron.incoming.weight, neuron.bias = weights[:-1], weights[-1]
+    with network.tables.writing():
+        for neuron, unit in zip(network.outputs, units, strict=True):
+            weights = unit.result(pocket and rule == "perceptron")
+            neuron.incoming.weight, neuron.bias = weights[:-1], weights[-1]
     return history
 
 

@@ -12,6 +12,7 @@ from neurosim.engine.examples import Loss
 from neurosim.engine.propagation import activity
 from neurosim.graph import Group, Network, Synapses
 from neurosim.graph.activations import PRODUCT, SOFTMAX
+from neurosim.graph.changes import exclusive
 from neurosim.learning.backprop import reached
 from neurosim.learning.edit_history import EditHistory, size_of
 from neurosim.learning.saliency import Method, Parameters, Surgeon
@@ -21,6 +22,7 @@ from neurosim.progress import progress_bar
 Parts: TypeAlias = Literal["weights", "synapses", "biases", "neurons"]
 
 
+@exclusive
 def prune(
     network: Network,
     X: ArrayLike,
@@ -74,8 +76,9 @@ def prune(
                 Parameters(trial.tables).move(surgeon.remedy(places))
                 cut(trial, places, frozen)
                 if (error := trials.retrain(trial)) <= ceiling:
-                    gone = cut(network, places, frozen)
-                    trials.adopt(trial)
+                    with network.tables.writing():
+                        gone = cut(network, places, frozen)
+                        trials.adopt(trial)
                     history.record(
                         network,
                         "remove",

@@ -13,7 +13,8 @@ from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
 from neurosim.graph.activations import PRODUCT
 from neurosim.graph.blocks import Listing
-from neurosim.graph.tables import Change, Tables
+from neurosim.graph.changes import exclusive
+from neurosim.graph.tables import Tables
 from neurosim.learning.backprop import PerPart, trainable
 from neurosim.learning.curvature import diagonal, hessian
 
@@ -46,9 +47,9 @@ class Parameters:
         return self.of(self.tables.synapses["weight"], self.tables.neurons["bias"])
 
     def move(self, steps: Array) -> None:
-        self.tables.synapses["weight"][self.synapses.ids] += steps[self.places]
-        self.tables.neurons["bias"][self.biases] += steps[len(self.weights) :]
-        self.tables.announce(Change("set", "synapse", self.synapses, "weight"))
+        with self.tables.rewriting():
+            self.tables.synapses["weight"][self.synapses.ids] += steps[self.places]
+            self.tables.neurons["bias"][self.biases] += steps[len(self.weights) :]
 
     def neurons(self) -> dict[int, Array]:
         """The hidden neurons whose outgoing synapses may all go, with those weights' places."""
@@ -127,6 +128,7 @@ class Saliency(PerPart):
         return f"<Saliency by {self.method}; index with a synapse or a neuron>"
 
 
+@exclusive
 def saliency(
     network: Network,
     X: ArrayLike,

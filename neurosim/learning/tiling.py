@@ -17,8 +17,10 @@ from neurosim.engine.propagation import activity, predict
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
 from neurosim.graph.handle import counted
+from neurosim.graph.threshold import reaches, tie_width
 from neurosim.learning.edit_history import EditHistory, EditStep
 from neurosim.learning.perceptron import Unit
+from neurosim.learning.scaling import spreads
 from neurosim.progress import progress_bar
 
 
@@ -52,10 +54,8 @@ class Tiled(Network):
 
     def classify(self, X: ArrayLike) -> Array:
         """The class of each example. If no output or several claim one, the most eager decides."""
-        eagerness = activity(self, X).input[self.outputs]
-        chosen = (
-            eagerness[..., 0] >= -1e-12 if len(self.outputs) == 1 else eagerness.argmax(axis=-1)
-        )
+        run, outputs = activity(self, X), self.outputs
+        chosen = run[outputs][..., 0] > 0 if len(outputs) == 1 else run.input[outputs].argmax(-1)
         return np.take(self.classes, chosen.astype(int), mode="clip")
 
     @property
@@ -178,7 +178,9 @@ def _tower(
 
 
 def _respond(signals: Array, weights: Array) -> Array:
-    return np.where(signals @ weights[:-1] + weights[-1] >= 0, 1.0, -1.0)
+    return np.where(
+        reaches(signals @ weights[:-1] + weights[-1], tie_width(abs(weights).sum())), 1.0, -1.0
+    )
 
 
 def _unfaithful(states: Array, targets: Array) -> Array:
@@ -201,8 +203,7 @@ def _pocket(
     signals: Array, targets: Array, epochs: int, rng: np.random.Generator, seed: Array | None = None
 ) -> Array:
     """The best weights that the perceptron rule comes across, or the seed if none is better."""
-    mean = signals.mean(axis=0)
-    spread = np.where(np.ptp(signals, axis=0) > 0, signals.std(axis=0), np.inf)
+    mean, spread = signals.mean(axis=0), spreads(signals, np.inf)
     unit = Unit((signals - mean) / spread, targets, np.zeros(signals.shape[1] + 1))
     for _ in range(epochs):
         if unit.fewest:
@@ -225,7 +226,7 @@ def _splitter(signals: Array, targets: Array, epochs: int, rng: np.random.Genera
     if np.ptp(_respond(signals, weights)):
         return weights
     best = -1.0
-    spread = np.where(np.ptp(signals, axis=0) > 0, signals.std(axis=0), np.inf)
+    spread = spreads(signals, np.inf)
     for direction in [*np.eye(signals.shape[1]), *rng.normal(size=(20, signals.shape[1])) / spread]:
         sums = signals @ direction
         order, counts = sums.argsort(), np.arange(1, len(sums))

@@ -14,8 +14,8 @@ from neurosim.engine.plan import plan
 from neurosim.engine.propagation import mean_loss
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network
-from neurosim.graph.lookup import PRESENT
-from neurosim.graph.tables import Change, Tables
+from neurosim.graph.changes import exclusive
+from neurosim.graph.tables import Tables
 from neurosim.learning.backprop import length, mean_gradient, trainable
 from neurosim.learning.descent import Descent, Method
 from neurosim.learning.history import History
@@ -30,6 +30,7 @@ SCHEDULES: dict[str, Callable[[Array], Array]] = {
 }
 
 
+@exclusive
 def train(
     network: Network,
     X: ArrayLike,
@@ -108,6 +109,8 @@ def train(
             if augment:
                 given: Any = [np.array(row) for row in X] if form == "ragged" else np.array(X)  # type: ignore
                 data, _ = as_data(tables, augment(given, rng), Y, loss)
+                if data.X.shape != descent.shape:  # the sequences have another length now
+                    descent = Descent(tables, method, data, batch, window, descent.learner)
             coming = range(history.epochs, min(history.epochs + stride, epochs))
             orders = np.tile(np.arange(count), (len(coming), 1))
             if shuffle and batch < count and not carry:
@@ -158,18 +161,19 @@ class BestSoFar:
             self.kept = self.tables.synapses["weight"].copy(), self.tables.neurons["bias"].copy()
 
     def applies(self) -> bool:
-        """Whether there are any, and the network still has the same parts to give them to."""
+        """Whether there are any, and the network has the same parts and the same frozen values."""
         return bool(self.epoch) and all(map(np.array_equal, self.parts, self._parts()))
 
     def _parts(self) -> tuple[Array, ...]:
-        neurons = self.tables.neurons
-        return self.tables.synapses["flags"] & PRESENT, neurons["present"] * (
-            1 + neurons["activation"]
-        )
+        neurons, synapses = self.tables.neurons, self.tables.synapses
+        weights, biases = trainable(self.tables)
+        kinds = neurons["present"] * (1 + neurons["activation"])
+        frozen = synapses["weight"][~weights], neurons["bias"][~biases]
+        return synapses["flags"].copy(), kinds, biases, neurons["sign"].copy(), *frozen
 
     def restore(self) -> int:
-        self.tables.synapses["weight"][:], self.tables.neurons["bias"][:] = self.kept
-        self.tables.announce(Change("set", "synapse", range(len(self.kept[0])), "weight"))
+        with self.tables.rewriting():
+            self.tables.synapses["weight"][:], self.tables.neurons["bias"][:] = self.kept
         return self.epoch
 
 

@@ -13,7 +13,6 @@ from neurosim.engine.kernels.steps import MSE
 from neurosim.engine.propagation import mean_loss
 from neurosim.graph import Network
 from neurosim.graph.activations import LOGISTIC
-from neurosim.graph.tables import Change
 from neurosim.learning.edit_history import EditHistory
 from neurosim.learning.training import held_out_data, train
 
@@ -57,12 +56,10 @@ class Trials:
     def adopt(self, trial: Network) -> None:
         """Give the network the numbers of a trial that has the same parts."""
         mine, its = self.network.tables, trial.tables
-        mine.synapses["weight"][:] = its.synapses["weight"]
-        mine.announce(Change("set", "synapse", range(mine.synapses.count), "weight"))
-        self.network.neurons.bias, self.network.neurons.frozen = (
-            trial.neurons.bias,
-            trial.neurons.frozen,
-        )
+        with mine.rewriting():
+            mine.synapses["weight"][:] = its.synapses["weight"]
+            self.network.neurons.bias = trial.neurons.bias
+            self.network.neurons.frozen = trial.neurons.frozen
 
     def constant_loss(self) -> float:
         """The loss of always answering with the mean target."""

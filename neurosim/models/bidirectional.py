@@ -98,7 +98,10 @@ class Bidirectional(Hopfield):
             held.release()
 
         simulation.env.process(hold())
-        run = run_of(simulation, 1 + check_count("limit", limit))
+        try:
+            run = run_of(simulation, 1 + check_count("limit", limit))
+        finally:
+            held.release()
         lefts, rights = (run.state[self.tables.groups[name]] for name in ("left", "right"))
         return PairRecall(cue, run.state[: cue.size], self._stored()[0], run, lefts, rights)
 

@@ -1,6 +1,6 @@
 """`Boltzmann`: a settling network of noisy two-level neurons with symmetric synapses.
 
-At temperature T it visits each state with probability ∝ exp(−E / T). At 0 it is a Hopfield network.
+At temperature T it visits each state with probability ∝ exp(−E / T). At 0 it only goes downhill.
 """
 
 import math
@@ -22,10 +22,11 @@ from neurosim.engine.annealing import anneal
 from neurosim.engine.chains import Chains
 from neurosim.engine.circuit import lows
 from neurosim.engine.feeds import feeds, random_states
-from neurosim.engine.sampling import energies_of, exact, sample
+from neurosim.engine.sampling import energies_of, exact, find_valleys, sample
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
 from neurosim.graph.activations import BuiltIn
+from neurosim.graph.changes import exclusive
 from neurosim.graph.connecting import connect_pairs
 from neurosim.graph.from_graph import add_graph
 from neurosim.graph.lookup import PRESENT, SYMMETRIC
@@ -64,6 +65,7 @@ class Boltzmann(Network):
         dtype: DTypeLike = "float64",
     ) -> None:
         super().__init__("settling", dtype)
+        self.tables.keeps_ties = True
         seen, rng = self.add_group("visible", visible, _activation(levels)), generator(seed)
         if check_count("hidden", hidden, least=int(restricted)):
             self.add_group("hidden", hidden, _activation(levels))
@@ -79,6 +81,7 @@ class Boltzmann(Network):
     def _empty(cls, dtype: DTypeLike) -> Self:
         machine = cls.__new__(cls)
         Network.__init__(machine, "settling", dtype)
+        machine.tables.keeps_ties = True
         return machine
 
     @classmethod
@@ -151,6 +154,7 @@ class Boltzmann(Network):
         """Every neuron that is not visible."""
         return self.neurons[~np.isin(self.neurons.ids, self.visible.ids)]
 
+    @exclusive
     def energy(self, states: ArrayLike | None = None) -> Any:
         """−Σ w_ij s_i s_j over pairs − Σ b_i s_i, of the present state or of each row given."""
         given, ids = as_finite("states", self.state if states is None else states), self.neurons.ids
@@ -162,6 +166,7 @@ class Boltzmann(Network):
         rows[:, ids] = given.reshape(len(rows), len(ids))
         return energies_of(self.tables, rows).reshape(given.shape[:-1])[()]
 
+    @exclusive
     def fit(
         self,
         data: ArrayLike,
@@ -187,6 +192,7 @@ class Boltzmann(Network):
         fit(layers, rows, epochs, batch_size, rng, method, k, rate, schedule, callback, progress)
         return self
 
+    @exclusive
     def log_likelihood(
         self,
         data: ArrayLike,
@@ -211,6 +217,7 @@ class Boltzmann(Network):
             rng,
         )
 
+    @exclusive
     def complete(self, partial: ArrayLike, seed: Seed = None, *, sweeps: int = 200) -> Array:
         """Fill in the unknown (NaN or masked) values of one pattern or several.
 
@@ -220,13 +227,15 @@ class Boltzmann(Network):
         low, cue = tables.from_values(feeds).low[seen], as_cue(partial)
         rows = self._rows(cue)
         cooling = np.append(np.linspace(2, 1, check_count("sweeps", sweeps) // 2), np.ones(sweeps))
-        done = np.empty(rows.shape, np.int32)
+        done, given = np.empty(rows.shape, np.int32), np.zeros(tables.neurons.count)
         for row, result in zip(rows, done, strict=True):
-            starts, known = random_states(tables, 8, rng), seen[row != 0]
-            starts[:, known] = np.where(row > 0, 1, low)[row != 0]
-            states, _ = Chains.start(tables, starts, rng, tables.mask(known)).follow(
-                tables, cooling, sweeps
+            starts, given[seen] = random_states(tables, 8, rng), row
+            starts[:, given != 0] = np.where(given > 0, 1, lows(tables))[given != 0]
+            valleys, chains = (
+                find_valleys(tables, 1, rng, given),
+                Chains.start(tables, starts, rng, given != 0),
             )
+            states, _ = chains.follow(tables, cooling, sweeps, valleys)
             result[:] = np.where((states[:, :, seen] > 0).mean(axis=(0, 1)) >= 0.5, 1, low)
         return done.reshape(cue.shape)
 

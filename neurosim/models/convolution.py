@@ -3,6 +3,8 @@
 A picture is a group of shape (rows, columns), or (rows, columns, channels).
 """
 
+import math
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
@@ -14,6 +16,7 @@ from neurosim.graph.activations import AnyActivation
 from neurosim.graph.blocks import Patches
 from neurosim.graph.connecting import connect_pairs, connect_patches
 from neurosim.graph.lookup import FROZEN, PRESENT
+from neurosim.graph.network import as_shape
 from neurosim.models.layered import add_layer, starting_weights
 
 
@@ -36,28 +39,27 @@ def convolve(
     weights = np.vstack(
         [starting_weights(sources.shape[1], filters, activation, seed), np.zeros(filters)]
     )
-    maps = net.add_group(name, (*places, filters), activation)
-    one = net.add_neuron(f"{name} bias", bias=1)
-    maps.frozen = one.frozen = True
-    sources = np.column_stack([sources, np.full(len(sources), one.id)])
-    connect_patches(net.tables, sources, maps.layout.reshape(-1, filters), weights)
+    with net.tables.writing():
+        maps = net.add_group(name, (*places, filters), activation)
+        one = net.add_neuron(f"{name} bias", bias=1)
+        maps.frozen = one.frozen = True
+        sources = np.column_stack([sources, np.full(len(sources), one.id)])
+        connect_patches(net.tables, sources, maps.layout.reshape(-1, filters), weights)
     return maps
 
 
 def pool(picture: Group, name: str, size: int = 2) -> Group:
     """Add a smaller picture, in which each neuron is the mean of a square of its channel."""
     net, windows = picture.network, _windows(picture, size, size)
-    means = net.add_group(name, (*windows.shape[:2], *picture.shape[2:]))
-    means.frozen = True
-    targets = np.broadcast_to(means.layout.reshape(*windows.shape[:2], 1, 1, -1), windows.shape)
-    connect_pairs(
-        net.tables,
-        windows.ravel(),
-        targets.ravel(),
-        np.array(size**-2.0),
-        np.zeros(()),
-        PRESENT | FROZEN,
-    )
+    net.tables.check_room(synapses=windows.size)
+    with net.tables.writing():
+        means = net.add_group(name, (*windows.shape[:2], *picture.shape[2:]))
+        means.frozen = True
+        targets = np.broadcast_to(means.layout.reshape(*windows.shape[:2], 1, 1, -1), windows.shape)
+        weight = np.array(size**-2.0)
+        connect_pairs(
+            net.tables, windows.ravel(), targets.ravel(), weight, np.zeros(()), PRESENT | FROZEN
+        )
     return means
 
 
@@ -107,6 +109,13 @@ def lenet(
 ) -> Network:
     """The layers of LeNet-5 (LeCun and others 1998), with plain means and a softmax at the end."""
     net, rng = Network(dtype=dtype), generator(seed)
+    (*sides, channels), synapses = (*as_shape(shape), 1, 1)[:3], 0
+    for count in (6, 16):  # so that a network that is too large is refused before it is built
+        sides = [max(side - 4, 0) for side in sides]
+        synapses += math.prod(sides) * count * (25 * channels + 2)
+        sides, channels = [side // 2 for side in sides], count
+    synapses += math.prod(sides) * 16 * 120 + 84 * check_count("classes", classes)
+    net.tables.check_room(synapses=synapses)
     layer = net.add_group("input", shape, input=True)
     for number, count in [(1, 6), (2, 16)]:
         layer = pool(

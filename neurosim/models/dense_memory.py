@@ -87,21 +87,21 @@ class DenseMemory(Memory):
         pixels, new = self.groups["pixels"], everything[len(self._names) :]
         self.tables.check_room(synapses=2 * new.size)
         first = self.tables.neurons.count - self._patterns.shape[1]
-        added = Group(
-            self, self._add([f"hidden[{first + k}]" for k in range(len(new))], "softmax", 0)
-        )
-        self.connect(pixels, added, weight=0, delay=1)
-        self.connect(added, pixels, weight=new[:, pixels.ids])
-        self.tables.groups["hidden"] = np.append(self.tables.groups["hidden"], added.ids)
-        self._patterns, self._names = everything, all_names
-        self._sharpen()
+        with self.tables.writing():
+            ids = self._add([f"hidden[{first + k}]" for k in range(len(new))], "softmax", 0)
+            self.connect(pixels, Group(self, ids), weight=0, delay=1)
+            self.connect(Group(self, ids), pixels, weight=new[:, pixels.ids])
+            self.tables.groups["hidden"] = np.append(self.tables.groups["hidden"], ids)
+            self._patterns, self._names = everything, all_names
+            self._sharpen()
 
     def _keep(self, kept: Array) -> None:
         hidden = self.tables.groups["hidden"]
-        self.remove(Group(self, hidden[~kept]))
-        self.tables.groups["hidden"], self._patterns = hidden[kept], self._patterns[kept]
-        self._names = list(compress(self._names, kept))
-        self._sharpen()
+        with self.tables.writing():
+            self.remove(Group(self, hidden[~kept]))
+            self.tables.groups["hidden"], self._patterns = hidden[kept], self._patterns[kept]
+            self._names = list(compress(self._names, kept))
+            self._sharpen()
 
     def _sharpen(self) -> None:
         """Set the synapses into the hidden neurons, and their biases."""
@@ -152,12 +152,11 @@ class DenseMemory(Memory):
         self, cues: ArrayLike, seed: object = None, *, limit: int = 20
     ) -> list[DenseRecall]:
         """`recall` for each cue, leaving the state alone."""
-        state = self.state
-        results = [
-            self.recall(cue, limit=limit) for cue in self._rows("cues", as_numbers("cues", cues))
-        ]
-        self.state = state
-        return results
+        state, rows = self.state, self._rows("cues", as_numbers("cues", cues))
+        try:
+            return [self.recall(cue, limit=limit) for cue in rows]
+        finally:
+            self.state = state
 
     def _facts(self) -> list[str]:
         return [f"{counted(len(self._names), 'pattern')} stored"]

@@ -13,17 +13,20 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, Seed, check_count, check_number, check_option, generator
-from neurosim.engine.circuit import circuit, lines
+from neurosim.engine.circuit import lines
 from neurosim.engine.settling import ORDERS, Order
 from neurosim.engine.settling_runs import Landmarks, settle
+from neurosim.engine.ties import ties
 from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.graph import Network
 from neurosim.graph.activations import SIGN
+from neurosim.graph.changes import exclusive
 from neurosim.graph.from_graph import add_graph
 from neurosim.graph.handle import counted
 from neurosim.graph.matrix import presence, write_matrix
 from neurosim.graph.network import Shape, as_shape
 from neurosim.graph.tables import Tables
+from neurosim.graph.threshold import reaches
 from neurosim.learning.storage import RULES, StorageRule, thresholds
 from neurosim.models.memory import Memory
 from neurosim.models.recall import Recall, Stored
@@ -70,6 +73,7 @@ class Hopfield(Memory):
 
     # Storing
 
+    @exclusive
     def store(
         self,
         patterns: ArrayLike,
@@ -86,22 +90,23 @@ class Hopfield(Memory):
         With `replace`, the patterns stored so far are forgotten first.
         """
         check_option("rule", rule := rule or self.rule, RULES)
-        everything, self.rule = self._with(patterns, names, replace), rule
-        self._learn(*everything)
+        self._learn(*self._with(patterns, names, replace), rule)
         if warn and (unstable := self.unstable()):
             warnings.warn(self._describe(unstable), NeurosimWarning, stacklevel=2)
 
-    def _learn(self, patterns: Array, names: list[str]) -> None:
-        pixels = self.groups["pixels"]
+    def _learn(self, patterns: Array, names: list[str], rule: StorageRule | None = None) -> None:
+        pixels, rule = self.groups["pixels"], rule or self.rule
         count, left = len(pixels), patterns[:, pixels.ids]  # they come first among the neurons
         present = self.tables.from_structure(presence)[:count, :count]
-        weights = RULES[self.rule](left, present) if names else np.zeros(present.shape)
-        if self.rule == "covariance" or self._has_thresholds:
-            self._has_thresholds = self.rule == "covariance" and bool(names)
-            biases = thresholds(left, weights * present) if self._has_thresholds else 0
-            pixels.bias = np.where(pixels.frozen, pixels.bias, biases)
-        self._patterns, self._names = patterns, names
-        self._write(weights)
+        weights = RULES[rule](left, present) if names else np.zeros(present.shape)
+        has_thresholds = rule == "covariance" and bool(names)
+        biases = thresholds(left, weights * present) if has_thresholds else 0
+        with self.tables.writing():
+            self._write(weights)
+            if has_thresholds or self._has_thresholds:
+                pixels.bias = np.where(pixels.frozen, pixels.bias, biases)
+            self._patterns, self._names, self.rule = patterns, names, rule
+            self._has_thresholds = has_thresholds
 
     def _write(self, weights: Array) -> None:
         """Give the pixels' synapses some symmetric weights, unless they are frozen."""
@@ -128,12 +133,13 @@ class Hopfield(Memory):
                 self.weights[: len(ids), : len(ids)] - rate * (states.T @ states) / len(ids)
             )
 
+    @exclusive
     def unstable(self) -> dict[int, int | None]:
         """The stored patterns that are not fixed points, each with the one that interferes most."""
         tables, (stored, landmarks) = self.tables, self._stored()
         size = stored.patterns.shape[1]
         inputs = landmarks.inputs(tables, np.arange(len(stored.names)))[:, :size]
-        turns_on = inputs + tables.from_values(circuit).tie[:size] >= 0
+        turns_on = reaches(inputs, tables.from_values(ties)[:size])
         wrong = np.where(turns_on, 1, -1) * stored.patterns < 0
         found: dict[int, int | None] = {}
         if (shaky := np.flatnonzero(wrong.any(axis=1))).size:
@@ -181,8 +187,7 @@ class Hopfield(Memory):
                 f"recall takes one cue, not {len(rows)}. For more, use recall_many."
             )
         [result] = self._recall(rows, seed, clamp, order, limit)
-        self.tables.set_neurons(np.arange(len(result.run.state)), "state", result.run.state)
-        self.tables.forget_past()
+        self.tables.forget_past(result.run.state)
         return result
 
     def recall_many(
@@ -200,6 +205,7 @@ class Hopfield(Memory):
         batches = (rows[start : start + step] for start in range(0, len(rows), step))
         return [r for batch in batches for r in self._recall(batch, seed, clamp, order, limit)]
 
+    @exclusive
     def _recall(
         self, cues: Array, seed: Seed, clamp: bool, order: Order, limit: int
     ) -> list[Recall]:

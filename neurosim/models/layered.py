@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -10,7 +11,7 @@ from neurosim.checks import Array, Seed, check_count, generator
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
 from neurosim.graph.activations import AnyActivation
-from neurosim.graph.network import Shape
+from neurosim.graph.network import Shape, as_shape
 
 
 def mlp(
@@ -31,6 +32,8 @@ def mlp(
     if np.isscalar(sizes) or len(sizes) < 2:
         raise NeurosimError(f"sizes must list at least the inputs and the outputs, not {sizes!r}.")
     net, rng = Network(dtype=dtype), generator(seed)
+    counts = [math.prod(as_shape(size)) for size in sizes]
+    net.tables.check_room(sum(counts), sum(a * b for a, b in pairwise(counts)))
     layer = net.add_group("input", sizes[0], input=True)
     for number, size in enumerate(sizes[1:-1], 1):
         layer = add_layer(layer, f"hidden{number if len(sizes) > 3 else ''}", size, hidden, rng)
@@ -65,8 +68,10 @@ def perceptron(
     With `association`, they read that many fixed, random threshold neurons (Rosenblatt 1958).
     """
     net, rng = Network(), generator(seed)
+    width = math.prod(as_shape(inputs))
+    net.tables.check_room(synapses=width * (check_count("association", association, 0) or outputs))
     layer = net.add_group("input", inputs, input=True)
-    if check_count("association", association, least=0):
+    if association:
         layer = add_layer(layer, "association", association, "step", rng)
         layer.bias = rng.normal(0, 0.5, association)
         layer.freeze()

@@ -59,8 +59,8 @@ class Recall:
 
     @cached_property
     def overlaps(self) -> Array:
-        """With each stored pattern: 1 is equal, −1 its inverse, 0 unrelated."""
-        return self.stored.patterns @ self.state.ravel() / self.stored.pixels
+        """With each stored pattern: 1 is equal, −1 its inverse, 0 unrelated. Only signs count."""
+        return self.stored.patterns @ np.sign(self.state.ravel()) / self.stored.pixels
 
     @cached_property
     def nearest(self) -> int | None:
@@ -87,7 +87,7 @@ class Recall:
         for count in range(3, min(len(strongest), 7) + 1, 2):
             voters = strongest[:count]
             vote = np.sign(np.sign(self.overlaps[voters]) @ self.stored.patterns[voters])
-            if (likeness := vote @ self.state.ravel() / self.stored.pixels) > best:
+            if (likeness := vote @ np.sign(self.state.ravel()) / self.stored.pixels) > best:
                 best, found = likeness, tuple(sorted(voters.tolist()))
         return found
 

@@ -3,6 +3,7 @@
 Nothing else in neurosim knows what a cell is, so any gate can be plotted, clamped, cut or rewired.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ from numpy.typing import DTypeLike
 from neurosim.checks import Seed, check_count, generator
 from neurosim.graph import Group, Network
 from neurosim.graph.activations import AnyActivation
+from neurosim.graph.network import as_shape
 from neurosim.models.layered import add_layer
 
 
@@ -103,14 +105,19 @@ def recurrent(
     output: AnyActivation = "linear",
     seed: Seed = None,
     *,
+    gates: int = 1,
     layers: int = 1,
     dtype: DTypeLike = "float64",
 ) -> Network:
     """Layers of cells that `wire` makes, and a read-out. Without one, the last layer is the output.
 
+    `gates` is how many of a cell's neurons hear all the inputs and all the cells.
     With several layers, "cell1" is the first one's group "cell", and "cell" is that of them all.
     """
     net, rng = Network(dtype=dtype), generator(seed)
+    width = math.prod(as_shape(inputs))
+    squares = check_count("cells", cells) * check_count("layers", layers) * cells
+    net.tables.check_room(cells * layers, gates * (2 * squares + cells * (width - cells)))
     top, stack = net.add_group("input", inputs, input=True), []
     for number in range(1, check_count("layers", layers) + 1):
         stack.append(
@@ -143,7 +150,7 @@ def lstm(
     ['input', 'write', 'keep', 'read', 'candidate', 'written', 'kept', 'cell', 'squashed', 'hidden']
     """
     wire = partial(lstm_layer, peepholes=peepholes, keep_gate=keep_gate)
-    return recurrent(wire, inputs, cells, outputs, output, seed, **options)
+    return recurrent(wire, inputs, cells, outputs, output, seed, gates=3 + keep_gate, **options)
 
 
 def gru(
@@ -155,7 +162,7 @@ def gru(
     **options: Any,
 ) -> Network:
     """Gated recurrent units (Cho and others 2014), in the form that torch uses."""
-    return recurrent(gru_layer, inputs, cells, outputs, output, seed, **options)
+    return recurrent(gru_layer, inputs, cells, outputs, output, seed, gates=3, **options)
 
 
 def elman(

@@ -74,12 +74,13 @@ class SequenceMemory(Memory):
             warnings.warn(message, NeurosimWarning, stacklevel=2)
 
     def _learn(self, patterns: Array, names: list[str]) -> None:
-        self._patterns, self._names = patterns, names
         left, weights = patterns[:, self.groups["pixels"].ids], self.weights.copy()
         weights[: left.shape[1], : left.shape[1]] = (
             np.linalg.pinv(left, 1e-10) @ np.roll(left, -1, axis=0) if names else 0
         )
-        write_matrix(self.tables, weights, learning=True)
+        with self.tables.writing():
+            write_matrix(self.tables, weights, learning=True)
+            self._patterns, self._names = patterns, names
 
     def play(
         self,

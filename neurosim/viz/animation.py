@@ -16,6 +16,7 @@ from neurosim.engine import Trace
 from neurosim.engine.annealing import Annealing
 from neurosim.engine.spike_trace import SpikeTrace
 from neurosim.errors import NeurosimError
+from neurosim.files import replacing
 from neurosim.learning.edit_history import EditHistory
 from neurosim.models import Recall
 from neurosim.models.dense_memory import DenseRecall
@@ -64,7 +65,10 @@ def animate(
     first, *rest = pictures = _one_palette(list(film))
     milliseconds = np.full(len(pictures), np.clip(duration // len(pictures), 60, 700))
     milliseconds[[0, -1]] = 900, 1800
-    first.save(path, save_all=True, append_images=rest, duration=milliseconds.tolist(), loop=0)
+    with replacing(path) as file:
+        first.save(
+            file, "GIF", save_all=True, append_images=rest, duration=milliseconds.tolist(), loop=0
+        )
     return path
 
 

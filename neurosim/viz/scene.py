@@ -171,7 +171,7 @@ def _note(net: Network, shown: int) -> str:
     share = f"{shown:,} of {counted(len(net.synapses), 'synapse')}"
     if shown == len(net.synapses):
         return ""
-    if net.tables.has_patches:
+    if net.tables.patches:
         return f"{share}: each layer's strongest, and each filter at one place"
     return f"the strongest {share}"
 

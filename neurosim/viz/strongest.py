@@ -18,7 +18,7 @@ def strongest(tables: Tables, values: Array, limit: int) -> tuple[Listing, Array
     flags = tables.synapses["flags"]
     strength = np.abs(values, dtype=np.float32)
     strength[flags & PRESENT == 0] = -1
-    if tables.has_patches and np.sum(strength >= 0) > limit:
+    if tables.patches and np.sum(strength >= 0) > limit:
         strength[~_fair_shares(tables, strength, limit)] = -1
     elif tables.schedule == "spiking" and np.sum(strength >= 0) > limit:
         # Each sign gets half of the lines, or the strong inhibiting synapses would take them all.

@@ -8,10 +8,11 @@ import numpy as np
 
 from neurosim.checks import check_count, check_number, check_option
 from neurosim.engine import Simulation
+from neurosim.engine.environment import Driver
 from neurosim.errors import NeurosimError, NotFoundError
 from neurosim.graph import Neuron, Synapse
 from neurosim.graph.activations import SIGN
-from neurosim.graph.past import TICK
+from neurosim.graph.clock import TICK
 from neurosim.graph.tables import Tables
 from neurosim.models import Hopfield
 from neurosim.viz.layouts import Layout
@@ -69,7 +70,7 @@ class Live:
         simulation, span = self.simulation, check_number("The time to run", span, 0, 1000)
         until = simulation.now + span
         ending = simulation.run(math.ceil(until) if self.net.schedule == "flowing" else until)
-        is_awaited = any(event.callbacks for *_, event in simulation.env._queue)  # by a process
+        is_awaited = Driver.of(simulation.env).has_processes()
         self.resting = ending != "limit" and not is_awaited
         return f"At a {ending}." if self.resting else None
 

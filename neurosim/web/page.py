@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 from neurosim.errors import NeurosimError
+from neurosim.files import replacing
 from neurosim.viz.layouts import Layout
 from neurosim.web.front_end import script, source, style
 from neurosim.web.replays import Replayable, replay
@@ -33,5 +34,6 @@ def to_html(
         replay=base64.b64encode(packed).decode(),  # in which no name can pass for markup
         script=f'<script type="module">\n{script("page.js")}</script>',
     )
-    path.write_text(page, encoding="utf-8", errors="replace")
+    with replacing(path) as file:
+        file.write(page.encode(errors="replace"))
     return path

@@ -8,8 +8,8 @@ import numpy as np
 from neurosim.engine import Edit, Trace
 from neurosim.graph import Network
 from neurosim.graph.blocks import Listing
+from neurosim.graph.changes import Change
 from neurosim.graph.lookup import PRESENT
-from neurosim.graph.tables import Change
 
 SHOWN = ("weight", "weight and symmetry", "delay", "bias", "clamped", "activation", "is_output")
 
@@ -21,12 +21,12 @@ def rewirings(trace: Trace) -> list[Edit]:
 
 def is_lost(edit: Edit) -> bool:
     """Whether the old values are unknown, as when all weights are written at once."""
-    return edit.action == "set" and edit.old is None
+    return edit.is_forgotten or (edit.action == "set" and edit.old is None)
 
 
 def with_every_part(trace: Trace) -> Network:
     """The network with all that was removed during the run put back."""
-    removals = [edit for edit in trace.edits if edit.action == "remove"]
+    removals = [edit for edit in trace.edits if edit.action == "remove" and not is_lost(edit)]
     net = trace.network.copy() if removals else trace.network
     for edit in removals:
         _undo(net, edit.change)

@@ -5,7 +5,6 @@ from networks import SINE, SMOOTH, XOR, examples, tangle, two_layers
 from oracle import Oracle
 
 import neurosim as ns
-from neurosim.engine import flowing
 
 EVERY_KIND = [*SMOOTH, "relu", "step", "sign", SINE]
 
@@ -39,8 +38,7 @@ def test_every_neuron_is_the_oracles(seed):
 
 @pytest.mark.parametrize("watched", [True, False])
 @pytest.mark.parametrize("seed", range(25))
-def test_a_simulation_gives_the_same_values(seed, watched, monkeypatch):
-    monkeypatch.setattr(flowing, "WORTH_HURRYING", 0)
+def test_a_simulation_gives_the_same_values(seed, watched):
     net = tangle(seed, ["tanh", "logistic", "softmax", "step", SINE], delays=seed % 4)
     held = examples(net, seed, 4)[0]
     expected = ns.activity(net, held.repeat([1, 7, 2, 9], axis=0)[None])[net.neurons][0]
@@ -54,8 +52,7 @@ def test_a_simulation_gives_the_same_values(seed, watched, monkeypatch):
     np.testing.assert_allclose([sim.trace.state_at(t) for t in range(19)], expected, atol=1e-9)
 
 
-def test_a_hurried_run_rests_when_a_watched_one_does(monkeypatch):
-    monkeypatch.setattr(flowing, "WORTH_HURRYING", 0)
+def test_a_hurried_run_rests_when_a_watched_one_does():
     net = ns.Network()
     chain = net.add_group("chain", 6, "step", bias=[0, *[-0.5] * 5])
     net.connect(chain[:-1], chain[1:], delay=[1, 4, 2, 3, 1], pattern="one_to_one")

@@ -247,14 +247,32 @@ def test_after_a_callbacks_edit_the_data_must_still_fit():
         ns.train(net, *XOR, callback=lambda history: net.add_input() is None)
 
 
-def test_freezing_in_a_callback_keeps_the_best_weights():
-    net, held_out = ns.mlp([1, 30, 1], seed=0), noisy_curve(1, 100)
+@pytest.mark.parametrize("value", [None, 0.0])
+def test_restoring_the_best_weights_spares_one_that_a_callback_froze(value):
+    net, held_out, frozen = ns.mlp([1, 30, 1], seed=0), noisy_curve(1, 100), []
+    synapse = net.synapses[0]
+
+    def freeze(history):
+        if history.epochs == 150:
+            synapse.weight = synapse.weight if value is None else value
+            synapse.freeze()
+            frozen.append(synapse.weight)
+
     history = ns.train(
-        net,
-        *noisy_curve(0, 12),
-        rate=0.03,
-        validation=held_out,
-        seed=0,
-        callback=lambda history: net.synapses[history.epochs % 60].freeze(),
-    )
-    assert ns.loss(net, *held_out) == min(history.validation) < history.validation[-1]
+        net, *noisy_curve(0, 12), rate=0.03, epochs=400, seed=0,
+        validation=held_out, patience=None, callback=freeze,
+    )  # fmt: skip
+    assert [synapse.weight] == frozen and np.argmin(history.validation) < 150
+    assert ns.loss(net, *held_out) == min(history.validation[150:]) < history.validation[-1]
+
+
+def test_augment_may_change_the_length_of_sequences():
+    X = np.random.default_rng(0).normal(size=(32, 6, 1))
+    padded = lambda X, rng=None: np.concatenate([0 * X[:, :2], X], axis=1)  # noqa: E731
+    augmented, plain = ns.lstm(1, 4, 1, seed=0), ns.lstm(1, 4, 1, seed=0)
+    ns.train(augmented, X, X[:, -1, 0], epochs=20, augment=padded, seed=0)
+    ns.train(plain, padded(X), X[:, -1, 0], epochs=20, seed=0)
+    np.testing.assert_allclose(augmented.weights, plain.weights, atol=1e-12)
+    cropped = lambda X, rng: X[:, rng.integers(5) :]  # noqa: E731
+    history = ns.train(plain, X, X[:, -1, 0], epochs=200, augment=cropped, seed=0)
+    assert history.loss[-1] < history.loss[0] / 5

@@ -9,6 +9,7 @@ from neurosim.checks import Array
 from neurosim.engine.kernels.compiling import inlined, shared
 from neurosim.engine.kernels.exponential import expm1
 from neurosim.graph.activations import LOGISTIC, RELU, SIGN, STEP, TANH
+from neurosim.graph.threshold import reaches
 
 
 @inlined
@@ -23,8 +24,8 @@ def tanh(x: Any) -> Any:
 
 
 @shared
-def activate(kind: int, values: Array) -> None:
-    """Turn summed inputs into outputs, in place. Linear and product neurons leave them be."""
+def activate(kind: int, values: Array, ties: Array, width: int) -> None:
+    """Turn summed inputs, `width` for each neuron, into outputs. Linear ones stay as they are."""
     if kind == LOGISTIC:
         for i in range(len(values)):
             values[i] = logistic(values[i])
@@ -35,9 +36,10 @@ def activate(kind: int, values: Array) -> None:
         for i in range(len(values)):
             values[i] = 0 if values[i] < 0 else values[i]
     elif kind == STEP or kind == SIGN:  # noqa: SIM109
-        tie = 1e-12 if values.itemsize == 8 else 1e-6  # within rounding of zero counts as zero
-        for i in range(len(values)):
-            values[i] = 1 if values[i] >= -tie else (0 if kind == STEP else -1)
+        low = 0 if kind == STEP else -1
+        for neuron in range(len(values) // width):
+            for i in range(neuron * width, (neuron + 1) * width):
+                values[i] = 1 if reaches(values[i], ties[neuron]) else low
 
 
 @shared

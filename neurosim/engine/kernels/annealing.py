@@ -10,9 +10,10 @@ from typing import Any
 from neurosim.checks import Array
 from neurosim.engine.kernels.chance import EXPONENTIAL, LANES, table_place
 from neurosim.engine.kernels.compiling import in_place, inlined
-from neurosim.engine.kernels.settling import fire, metropolis
+from neurosim.engine.kernels.settling import metropolis
 from neurosim.engine.kernels.tiles import weigh_rows
 from neurosim.engine.kernels.views import part
+from neurosim.graph.threshold import fire
 
 
 @inlined
@@ -27,8 +28,8 @@ def _is_close(
 ) -> bool:
     """Whether, in any lane, neuron i's input is too near its threshold for float32 to decide."""
     gap = 1 - feeds.low[i]
-    offset = feeds.bias[i] + feeds.tie[i]
-    doubt = feeds.doubt[i]
+    offset = feeds.bias[i]
+    doubt = feeds.doubt[i] + gap * feeds.tie[i]
     close = False
     for lane in range(len(state)):
         close |= (
@@ -44,8 +45,10 @@ def _update(
 ) -> bool:
     """Give neuron i its next state in every lane. Returns whether it flipped in any."""
     bias, low, tie, flipped = feeds.bias[i], feeds.low[i], feeds.tie[i], False
+    keeps = feeds.keeps_ties
     for lane in range(len(state)):
-        new = fire(inputs[lane] + bias, low, tie, temperature, metropolis(noise[lane], state[lane]))
+        push = metropolis(noise[lane], state[lane])
+        new = fire(inputs[lane] + bias, state[lane], low, tie, keeps, temperature, push)
         flipped |= new != state[lane]
         state[lane] = new
     return flipped

@@ -4,13 +4,14 @@ import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from neurosim.graph import spiking
+from neurosim.graph import clock, plasticity, spiking, threshold
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,17 +20,21 @@ OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
 
 # numba's cache notices a change only in a function's own file. With this in the cached name, a
 # change in any kernel is noticed.
-_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(spiking.__file__)]
+_SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+_SOURCES += [Path(str(module.__file__)) for module in (clock, plasticity, spiking, threshold)]
 EDITION = zlib.crc32(b"".join(map(Path.read_bytes, _SOURCES)))
 
 
 class _Notice(event.Listener):
-    """Tells a person who is waiting why, once."""
+    """Tells a person who is waiting why, once. It hears of other libraries' functions too."""
 
     is_due = True
+    count = 0  # of the times that numba has compiled or loaded something
 
     def on_start(self, happening: Any) -> None:
-        is_ours = happening.data["dispatcher"].py_func.__module__.startswith("neurosim.")
+        self.count += 1
+        function = getattr((happening.data or {}).get("dispatcher"), "py_func", None)
+        is_ours = str(getattr(function, "__module__", "")).startswith("neurosim.")
         if (
             is_ours
             and self.is_due
@@ -44,7 +49,9 @@ class _Notice(event.Listener):
     def on_end(self, happening: Any) -> None: ...
 
 
-event.register("numba:compile", _Notice())
+NOTICE = _Notice()
+event.register("numba:compile", NOTICE)
+event.register("numba:compiler_lock", NOTICE)
 
 
 def compiled(function: Function, **options: Any) -> Function:
@@ -69,3 +76,28 @@ def shared(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Like `shared`, for a function so small that a call would cost more than its work."""
     return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
+
+
+def exactly(function: Any) -> Any:
+    """A copy of a user's function for kernels to call, with its arithmetic in the order written."""
+    twin = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    return register_jitable(error_model="numpy")(twin)
+
+
+def callback(function: Any, signature: Any, cache: bool) -> Any:
+    """Compile a function now, for a kernel to call by its address."""
+    try:
+        return numba.cfunc(signature, cache=cache, error_model="numpy")(function)
+    except RuntimeError:  # there is no place to write
+        return numba.cfunc(signature, error_model="numpy")(function)
+
+
+# The plain functions that kernels share with the rest of the package.
+for _function in (
+    *(clock.ticks_per_unit, clock.on_tick, clock.next_tick, clock.arrival),
+    *(threshold.tie_width, threshold.reaches, threshold.fire),
+    *(spiking.leak, spiking.time_to_threshold),
+):
+    inlined(_function)

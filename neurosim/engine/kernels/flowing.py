@@ -66,7 +66,7 @@ def forward(plan: Any, net: Any, work: Any, times: int, width: int, loss: int) -
                     rows.copy(part(summed[t], first, count), mine)
                 if step.kind > SOFTMAX:
                     ask_python(step.kind, 0, mine.ctypes.data, mine.ctypes.data, mine.size)
-                activate(step.kind, flat(mine))
+                activate(step.kind, flat(mine), part(net.ties, first, count), width)
             elif does == HOLD:
                 rows.fill_each(mine, part(net.state, first, count))
             elif does == SHARE:

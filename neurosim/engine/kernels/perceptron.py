@@ -3,11 +3,15 @@
 from neurosim.checks import Array
 from neurosim.engine.kernels import rows
 from neurosim.engine.kernels.compiling import in_place, inlined
+from neurosim.graph.threshold import reaches, tie_width
 
 
 @inlined
 def _is_wrong(signals: Array, offset: float, target: float, weights: Array) -> bool:
-    return (rows.dot(signals, weights) + offset >= -1e-12) != (target > 0)
+    input, strength = offset, 0.0
+    for i in range(len(weights)):
+        input, strength = input + signals[i] * weights[i], strength + abs(weights[i])
+    return reaches(input, tie_width(strength, 8)) != (target > 0)
 
 
 @in_place

@@ -10,6 +10,8 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine.kernels.chance import EXPONENTIAL, scramble, sweep_key, table_place, uniform
 from neurosim.engine.kernels.compiling import compiled, inlined, shared
+from neurosim.graph.clock import on_tick
+from neurosim.graph.threshold import fire
 
 SHUFFLED, SEQUENTIAL, POISSON, SYNCHRONOUS = range(4)
 RUNNING, FIXED_POINT, CYCLE = range(3)
@@ -20,19 +22,8 @@ PROGRESS = np.dtype(
     [("key", "u8"), ("first_energy", "f8"), ("energy", "f8")]
     + [(name, "i8") for name in ("sweep", "place", "size", "changes", "ending", "period")]
     + [("marked", "i8"), ("patience", "i8")]  # for finding cycles
-    + [("metropolis", "i8")],
+    + [("metropolis", "i8"), ("origin", "f8"), ("time", "f8")],  # of sweep 0, and of the latest
 )
-
-
-@inlined
-def fire(input: float, low: float, tie: float, temperature: float, noise: float) -> float:
-    """The new state of a two-level neuron: 1 with probability 1 / (1 + exp(−ΔE / T)), else `low`.
-
-    ΔE = (1 − low) × input is the energy that being on saves. Comparing it with T × logistic noise
-    gives that probability and cannot overflow. At T = 0 this is Hopfield's threshold rule, in which
-    an input within rounding (`tie`) of zero turns the neuron on.
-    """
-    return 1.0 if (1.0 - low) * (input + tie) >= temperature * noise else low
 
 
 @inlined
@@ -69,9 +60,9 @@ def draw_sweep(run: Any, order: int, noisy: bool) -> tuple[Array, Array, Array]:
             for place in range(1, size):
                 other = int(uniform(key, place) * (place + 1))
                 neurons[place], neurons[other] = neurons[other], neurons[place]
-    noise, key = np.empty(len(times)), scramble(key)
+    noise, key, start = np.empty(len(times)), scramble(key), run.origin + run.sweep
     for place in range(len(times)):
-        times[place] = (run.sweep * 1e9 + np.rint(times[place] * 1e9)) / 1e9
+        times[place] = on_tick(start + np.rint(times[place] * 1e9) / 1e9)
         if noisy and run.metropolis:
             noise[place] = EXPONENTIAL[table_place(run.key, run.sweep, place)]
         else:
@@ -128,7 +119,10 @@ def change(
 @compiled
 def is_stable(circuit: Any, free: Array, state: Array, inputs: Array) -> bool:
     for i in range(len(state)):
-        if free[i] and fire(inputs[i], circuit.low[i], circuit.tie[i], 0.0, 0.0) != state[i]:
+        new = fire(
+            inputs[i], state[i], circuit.low[i], circuit.tie[i], circuit.keeps_ties, 0.0, 0.0
+        )
+        if free[i] and new != state[i]:
             return False
     return True
 
@@ -178,7 +172,7 @@ def advance(
     go to the log. Returns how many runs are done and how many changes were logged: it stops early
     when the log is full or it has worked for long.
     """
-    logged, size = 0, states.shape[1]
+    logged, size, keeps = 0, states.shape[1], circuit.keeps_ties
     work, work_per_change = 0, 1 + len(circuit.weights) // size
     for row in range(len(runs)):
         run, state, heard, inputs = runs[row], states[row], memory[row, 0], memory[row, 1]
@@ -186,17 +180,18 @@ def advance(
         run.energy, ending = energy(circuit, state, inputs), run.ending
         if run.size == 0:
             run.size, run.first_energy = size, run.energy
-        while run.ending == ending and run.sweep < until:
+        while run.ending == ending and on_tick(run.origin + run.sweep) < until:
             if logged + most_wake_ups(size) > len(log) or work > WORK_PER_CALL:
                 return row, logged
-            neurons, times, noise = draw_sweep(run, order, temperature > 0)
+            neurons, times, noise = draw_sweep(run, order, temperature > 0 or keeps)
             seen = inputs.copy() if order == SYNCHRONOUS else inputs
             while run.place < len(neurons) and times[run.place] < until:
                 i = neurons[run.place]
                 push = (
                     metropolis(noise[run.place], state[i]) if run.metropolis else noise[run.place]
                 )
-                new = fire(seen[i], circuit.low[i], circuit.tie[i], temperature, push)
+                low, tie = circuit.low[i], circuit.tie[i]
+                new = fire(seen[i], state[i], low, tie, keeps, temperature, push)
                 if new != state[i] and free[row, i]:
                     entry = log[logged]
                     entry.time, entry.neuron, entry.input = times[run.place], i, seen[i]
@@ -205,18 +200,11 @@ def advance(
                     entry.energy = run.energy
                     logged, run.changes, work = logged + 1, run.changes + 1, work + work_per_change
                 run.place += 1
+            if run.place:
+                run.time = times[run.place - 1]
             if run.place < len(neurons):
                 break
             stable = temperature == 0 and is_stable(circuit, free[row], state, inputs)
             end_sweep(run, stable, repeats(order, temperature), state, memory[row, 2])
             work += 20 * size + 200
     return len(runs), logged
-
-
-@compiled
-def total_strength(stretches: Array, weights: Array, strength: Array) -> None:
-    """Add to each neuron the sum of its incoming weights' magnitudes."""
-    for row in range(len(stretches)):
-        synapse, target = np.uint64(stretches[row, 0]), np.uint64(stretches[row, 1])
-        for k in range(np.uint64(stretches[row, 2])):
-            strength[target + k] += abs(weights[synapse + k])

@@ -1,0 +1,34 @@
+"""The threshold: a neuron turns on when its input is at least 0 (McCulloch and Pitts 1943).
+
+In floating point 0.3 − 0.1 − 0.2 is not 0, and its sign depends on the order of summing. So an
+input within rounding of zero is a *tie*. Every schedule, kernel and learning rule decides here.
+"""
+
+from typing import Any
+
+
+def tie_width(strength: Any, itemsize: int = 8) -> Any:
+    """How far rounding may move a sum of floats whose magnitudes add up to `strength`."""
+    return (1e-12 if itemsize == 8 else 4e-7) * strength + 1e-300
+
+
+def reaches(input: Any, tie: Any) -> Any:
+    """Whether an input is at least 0. A tie counts, unless its width is given as negative."""
+    return input >= -tie
+
+
+def fire(
+    input: Any, state: Any, low: Any, tie: Any, keeps: bool, temperature: float, noise: Any
+) -> Any:
+    """The new state of a two-level neuron: 1 with probability 1 / (1 + exp(−ΔE / T)), else `low`.
+
+    ΔE = (1 − low) × input is the energy that being on saves. Comparing it with T × logistic noise
+    gives that probability and cannot overflow. At T = 0 this is Hopfield's rule (1982).
+
+    A tie turns the neuron on. But one that `keeps` its state on a tie, as a Boltzmann machine's
+    does, has no favourite sign. If it has no state yet, the noise's sign picks one.
+    """
+    if keeps:
+        tie = tie - 2.0 * tie * ((state == low) | ((state != 1.0) & (noise > 0.0)))
+    gap = 1.0 - low
+    return low + gap * reaches(gap * input - temperature * noise, gap * tie)
