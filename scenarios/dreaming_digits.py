@@ -48,5 +48,5 @@ figure.savefig("dreaming_digits.png")
 
 # Try this:
 # - Use 4 hidden neurons, then 200. How do the dreams change?
-# - Take the dreams from machine.sample(10, thin=1) instead. How long does one last?
+# - Take the dreams from machine.sample(10, thin=1, tempering=False). How long does one last?
 # - Hide the left half instead, or every other pixel. Which is easiest, and why?

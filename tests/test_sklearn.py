@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.datasets import make_moons
+from sklearn.datasets import load_iris, make_moons
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -32,3 +32,11 @@ def test_a_search_chooses_a_structure_and_the_network_takes_raw_data():
     assert np.array_equal(
         ns.predict(search.best_estimator_.network_, X).argmax(axis=1), search.predict(X)
     )
+
+
+@pytest.mark.parametrize("options", [{}, {"tiling": True}])
+def test_a_column_that_varies_only_by_rounding_is_constant(options):
+    X, y = load_iris(return_X_y=True)
+    X = np.column_stack([X, np.where(np.arange(150) % 2, 0.1 + 0.2, 0.3)])
+    model = ns.sklearn.Classifier(random_state=0, **options).fit(X, y)
+    assert model.score(X, y) > 0.95 and abs(model.network_.synapses.weight).max() < 1e3

@@ -127,7 +127,7 @@ class Driver:
 
 
 def _drop(env: simpy.Environment, event: simpy.Event) -> None:
-    for entry in [entry for entry in env._queue if entry[3] is event]:
+    for entry in [entry for entry in env._queue.copy() if entry[3] is event]:
         env._queue.remove(entry)
         heapq.heapify(env._queue)
 

@@ -130,14 +130,14 @@ def _run(index: int, package: Array, plain: Row, reads: Reads | None) -> tuple[i
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     """Python's and NumPy's global random numbers follow from the trial's seed, and are put back."""
-    python, numpy = random.getstate(), np.random.get_bit_generator()
+    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(seed)
-    np.random.set_bit_generator(np.random.MT19937(seed))
+    np.random.seed(seed)  # noqa: NPY002
     try:
         yield
     finally:
         random.setstate(python)
-        np.random.set_bit_generator(numpy)
+        np.random.set_state(numpy)  # noqa: NPY002
 
 
 @functools.cache

@@ -57,7 +57,7 @@ class Copier:
 
     def send_by_value(self, module: Any) -> None:
         """If the module is the user's."""
-        name = _is_own(module) and module.__name__
+        name = module.__name__ if _is_own(module) else ""
         if sys.modules.get(name) and name not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)
             self.modules.append(module)

@@ -94,7 +94,7 @@ class Past:
                 times.append(when)
                 olds.append(old)
             self._indexed += len(new)
-        times, olds = self._by_neuron.get(neuron, ((), ()))
+        times, olds = self._by_neuron.get(neuron, ([], []))
         first_after = bisect_right(times, time)
         return olds[first_after] if first_after < len(times) else current
 

@@ -6,10 +6,13 @@ input within rounding of zero is a *tie*. Every schedule, kernel and learning ru
 
 from typing import Any
 
+import numpy as np
 
-def tie_width(strength: Any, itemsize: int = 8) -> Any:
-    """How far rounding may move a sum of floats whose magnitudes add up to `strength`."""
-    return (1e-12 if itemsize == 8 else 4e-7) * strength + 1e-300
+
+def tie_width(strength: Any, terms: Any = 1, itemsize: int = 8) -> Any:
+    """How far rounding may move a sum of so many floats, whose magnitudes add up to `strength`."""
+    share = 1e-12 if itemsize == 8 else 4e-7 + 1.5e-8 * np.minimum(terms, 256)
+    return share * strength + 1e-300
 
 
 def reaches(input: Any, tie: Any) -> Any:

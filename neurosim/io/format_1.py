@@ -35,7 +35,9 @@ def migrate(header: dict[str, Any], arrays: dict[str, Array]) -> None:
 
 def _parameters_to_columns(header: dict[str, Any], arrays: dict[str, Array]) -> None:
     models, numbers = header["activations"], arrays["neuron.activation"]
-    settings = [model.get("settings", {}) if isinstance(model, dict) else {} for model in models]
+    settings: list[Any] = [
+        model.get("settings", {}) if isinstance(model, dict) else {} for model in models
+    ]
     for name in ("tau", "threshold", "reset", "refractory", "rate"):
         arrays[f"neuron.{name}"] = np.take([float(own.get(name, 0)) for own in settings], numbers)
     arrays["neuron.origin"], arrays["neuron.begun"] = np.zeros(len(numbers)), np.ones(len(numbers))

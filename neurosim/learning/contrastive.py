@@ -10,9 +10,9 @@ import numpy as np
 
 from neurosim.checks import Array, as_finite, check_count, check_number, check_option
 from neurosim.engine import kernels
-from neurosim.engine.chains import Chains
+from neurosim.engine.chains import NO_VALLEYS, Chains, Valleys
 from neurosim.engine.feeds import random_states
-from neurosim.engine.sampling import every_state
+from neurosim.graph.threshold import fire
 from neurosim.learning.layers import Layers
 from neurosim.learning.likelihood import summed_out
 
@@ -27,7 +27,7 @@ class Phases:
     off and an off unit on. The other units start at random and are annealed, a sweep at each
     temperature of `cooling`, and are then watched for `sweeps` more at the last. The free phase
     does the same as often with nothing clamped. With `step="sign"`, each weight moves by the whole
-    rate.
+    rate. With `jumps`, the free runs may also jump between the valleys that the clamped ones found.
     """
 
     cooling: tuple[float, ...] = (2, 2, 1.5, 1.5, 1.2, 1.2, 1, 1, 1, 1)
@@ -35,6 +35,7 @@ class Phases:
     repeats: int = 2
     noise: tuple[float, float] = (0, 0)
     step: Literal["gradient", "sign"] = "gradient"
+    jumps: bool = False
 
     def __post_init__(self) -> None:
         check_number(
@@ -62,13 +63,15 @@ class Phases:
                 self.repeats, axis=0
             )
             on = rng.random(on.shape) < on * (1 - self.noise[0]) + (1 - on) * self.noise[1]
-            starts = random_states(tables, 2 * len(on), rng)
-            held = np.zeros(starts.shape, bool)
-            starts[: len(on), seen], held[: len(on), seen] = np.where(on, 1, low), True
-            states, _ = Chains.start(tables, starts, rng, held).follow(tables, cooling, self.sweeps)
+            starts, held = random_states(tables, 2 * len(on), rng), tables.mask(seen)
+            starts[: len(on), seen] = np.where(on, 1, low)
+            chains = Chains.start(tables, starts[: len(on)], rng, held)
+            clamped, energies = chains.follow(tables, cooling, self.sweeps)
+            valleys = Valleys.among(chains.states, energies[-1]) if self.jumps else NO_VALLEYS
+            chains = Chains.start(tables, starts[len(on) :], rng)
+            free, _ = chains.follow(tables, cooling, self.sweeps, valleys)
             clamped, free = (
-                phase.reshape(-1, len(layers.ids))
-                for phase in np.split(states[:, :, layers.ids], 2, axis=1)
+                s[:, :, layers.ids].reshape(-1, len(layers.ids)) for s in (clamped, free)
             )
             pairs = (clamped.T @ clamped - free.T @ free) / len(free)
             singles = (clamped - free).mean(axis=0)
@@ -149,10 +152,29 @@ class Divergence:
 class Enumeration:
     """For a small restricted machine: the free phase exactly, as a sum over all hidden states."""
 
-    def __init__(self, layers: Layers) -> None:
-        self.machine = layers.machine(float)
-        self.hidden = every_state(layers.low[layers.hidden]).astype(float)
-        self.free_weights = layers.free_weights[np.ix_(layers.visible, layers.hidden)]
+    def __init__(self, layers: Layers, hidden: Array) -> None:
+        self.machine, self.hidden = layers.machine(float), hidden.astype(float)
+        self.free = (
+            layers.free_weights[np.ix_(layers.visible, layers.hidden)],
+            layers.free_biases[layers.visible],
+            layers.free_biases[layers.hidden],
+        )
+
+    def steps(self, slopes: list[Array], causes: Array) -> list[Array]:
+        """The way to move the weights, the visible biases and the hidden ones."""
+        return slopes
+
+    def free_phase(self, data: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:
+        """Some hidden states, the visible neurons' inputs in each, and the chance of each."""
+        from scipy.special import softmax
+
+        dreams, log_weights = self._weigh(self.hidden)
+        return self.hidden, dreams, softmax(log_weights)
+
+    def _weigh(self, hidden: Array) -> tuple[Array, Array]:
+        weights, visible_bias, hidden_bias, low = self.machine
+        dreams = hidden @ weights.T + visible_bias
+        return dreams, hidden @ hidden_bias + summed_out(dreams, low)
 
     def epoch(
         self,
@@ -163,24 +185,74 @@ class Enumeration:
         rates: Array,
         rng: np.random.Generator,
     ) -> None:
-        (weights, visible_bias, hidden_bias, low), hidden = self.machine, self.hidden
+        weights, _, hidden_bias, low = self.machine
         for first, rate in zip(range(0, len(order), batch), rates, strict=True):
-            visible, dreams = data[order[first : first + batch]], hidden @ weights.T + visible_bias
+            visible = data[order[first : first + batch]]
             causes = visible @ weights + hidden_bias
-            log_weights = hidden @ hidden_bias + summed_out(dreams, low)
-            chances = np.exp(log_weights - log_weights.max())
-            chances /= chances.sum()
+            hidden, dreams, chances = self.free_phase(data, rng)
             for inputs in (causes, dreams):
                 kernels.restricted.expect(inputs, low)
             pairs = visible.T @ causes / len(visible) - (dreams.T * chances) @ hidden
-            weights += rate * pairs * self.free_weights
-            visible_bias += (
-                rate
-                * (visible.mean(axis=0) - chances @ dreams)
-                * layers.free_biases[layers.visible]
+            slopes = (
+                pairs,
+                visible.mean(axis=0) - chances @ dreams,
+                causes.mean(0) - chances @ hidden,
             )
-            hidden_bias += (
-                rate * (causes.mean(axis=0) - chances @ hidden) * layers.free_biases[layers.hidden]
+            steps = self.steps(
+                [slope * free for slope, free in zip(slopes, self.free, strict=True)], causes
             )
+            for values, step, free in zip(self.machine[:3], steps, self.free, strict=True):
+                values += rate * step * free
         layers.adopt(self.machine)
         layers.write()
+
+
+class Resampling(Enumeration):
+    """Persistent chains that can jump to any valley in which an example lies.
+
+    A chain alone stays in one valley, and learning then digs the others far too deep. So hidden
+    states are also drawn from the examples. All are weighed by their chance in the machine over
+    their chance of being drawn, and each chain goes on from one of them (importance resampling).
+    Scouts start at random, in case a valley has formed where no example lies.
+    """
+
+    CHAINS, SCOUTS, DRAWN = 10, 16, 48
+
+    def __init__(self, layers: Layers, data: Array) -> None:
+        super().__init__(layers, np.tile(layers.low[layers.hidden], (self.CHAINS + self.SCOUTS, 1)))
+        self.means = data.mean(axis=0), (1 + layers.low[layers.hidden]) / 2
+
+    def steps(self, slopes: list[Array], causes: Array) -> list[Array]:
+        """As if every neuron's mean were 0, or the hidden ones would all learn the same thing."""
+        (pairs, visible, hidden), (seen, unseen) = slopes, self.means
+        unseen += 0.05 * (causes.mean(axis=0) - unseen)
+        pairs = (pairs - np.outer(seen, hidden) - np.outer(visible, unseen)) * self.free[0]
+        return [pairs, visible - pairs @ unseen, hidden - seen @ pairs]
+
+    def free_phase(self, data: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:
+        from scipy.special import softmax
+
+        (weights, _, hidden_bias, low), chains = self.machine, np.arange(self.CHAINS)
+        examples = rng.choice(data, min(len(data), self.DRAWN), replace=False)
+        inputs, repeats = examples @ weights + hidden_bias, self.DRAWN // len(examples)
+        hidden = np.vstack([self.hidden, self._draw(inputs.repeat(repeats, axis=0), rng)])
+        dreams, log_weights = self._weigh(hidden)
+        log_draws = np.logaddexp.reduce(hidden @ inputs.T - summed_out(inputs, low), axis=1)
+        log_draws += np.log(repeats)
+        scouts = np.arange(self.CHAINS, len(self.hidden))
+        log_weights[scouts[log_draws[scouts] > -3]] = -np.inf  # the examples lead there anyway
+        log_draws[scouts], best_scout = 0, scouts[log_weights[scouts].argmax()]
+
+        # Each chain chooses between its own state, the best scout's, and all that were drawn.
+        shared = np.append(best_scout, np.arange(len(self.hidden), len(hidden)))
+        choices = np.column_stack([chains, np.tile(shared, (self.CHAINS, 1))])
+        chances = softmax((log_weights - log_draws)[choices], axis=1)
+        picks = (chances.cumsum(axis=1)[:, :-1] < rng.random((self.CHAINS, 1))).sum(axis=1)
+        visible = self._draw(dreams[np.append(choices[chains, picks], scouts)], rng)
+        causes = visible @ weights + hidden_bias
+        causes[rng.choice(scouts, 4)] = 0
+        self.hidden = self._draw(causes, rng)
+        return hidden, dreams, np.bincount(choices.ravel(), chances.ravel()) / self.CHAINS
+
+    def _draw(self, inputs: Array, rng: np.random.Generator) -> Array:
+        return fire(inputs, 0, self.machine.low, 0, False, 1, rng.logistic(size=inputs.shape))

@@ -46,6 +46,12 @@ class Layers:
         inside = any(present[np.ix_(side, side)].any() for side in (self.visible, self.hidden))
         self.restricted = bool(len(self.hidden)) and not inside and np.ptp(self.low) == 0
 
+    def renewed(self, rows: Array) -> tuple["Layers", Array]:
+        """After an edit: new working copies, and the data of the neurons that are left."""
+        seen = self.ids[self.visible]
+        rows = np.ascontiguousarray(rows[:, self.tables.neurons["present"][seen]])
+        return Layers(Group(self.network, seen)), rows
+
     def machine(self, dtype: type | None = None) -> Machine:
         weights = np.asarray(self.weights[np.ix_(self.visible, self.hidden)], dtype)
         bias = np.asarray(self.bias, dtype)

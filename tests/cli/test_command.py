@@ -146,3 +146,19 @@ def test_help_loads_neither_numba_nor_matplotlib():
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert "Examples:" in done.stdout
     assert "click" in imported and not {"numba", "matplotlib"} & imported
+
+
+def test_it_replaces_only_what_it_wrote():
+    Path("out").mkdir()
+    ns.save(ns.mlp([2, 1]), "out/network.npz")
+    refusal = run("recall --shape 8")
+    assert refusal.exit_code and "network.npz is already there" in refusal.stderr
+    assert [path.name for path in Path("out").iterdir()] == ["network.npz"]
+    assert run("draw out/network.npz --out out/mine.png").exit_code == 0
+    Path("out/network.npz").rename("mine.npz")
+    for line in ["recall --shape 8", "recall --shape 9", "draw mine.npz --out out/network.png"]:
+        assert run(line).exit_code == 0
+    Path("out/mine.png").write_bytes(b"retouched")
+    assert run("draw mine.npz --out out/mine.png").exit_code
+    assert Path("out/mine.png").read_bytes() == b"retouched"
+    assert ns.load("out/network.npz").shape == (9, 9)

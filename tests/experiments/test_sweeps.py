@@ -1,5 +1,8 @@
 import os
+import random
 import signal
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -82,18 +85,19 @@ def test_a_failed_trial_names_its_parameters(function, message, n_jobs):
 
 
 def test_an_interrupted_sweep_resumes(tmp_path):
-    calls = []
+    log = tmp_path / "calls"
 
     def trial(x, seed):
-        calls.append(x)
-        if len(calls) == 4:
+        with log.open("a") as file:
+            file.write(str(x))
+        if log.stat().st_size == 4:
             raise KeyboardInterrupt
         return {"y": x + seed}
 
     with pytest.raises(KeyboardInterrupt):
-        ns.sweep(trial, {"x": range(5)}, cache=tmp_path)
-    rows = ns.sweep(trial, {"x": range(5)}, cache=tmp_path)
-    assert calls == [0, 1, 2, 3, 3, 4] and rows == ns.sweep(trial, {"x": range(5)})
+        ns.sweep(trial, {"x": range(5)}, cache=tmp_path / "cache")
+    rows = ns.sweep(trial, {"x": range(6)}, cache=tmp_path / "cache")
+    assert log.read_text() == "0123345" and rows == ns.sweep(trial, {"x": range(6)})
 
 
 def test_a_cache_never_answers_for_another_function(tmp_path):
@@ -111,3 +115,94 @@ def test_a_cache_never_answers_for_another_function(tmp_path):
     ]
     functions += [lambda x, seed: {"y": 6}, lambda x, seed: {"y": 7}]
     assert [ns.sweep(f, {"x": 1}, cache=tmp_path)[0]["y"] for f in functions] == [2, 3, 4, 5, 6, 7]
+
+
+EDITS = {
+    "class": "class Config: rate = K\ndef trial(x, seed): return {'y': Config.rate}",
+    "method": "class C:\n def get(self): return K\nc = C()\n"
+    "def trial(x, seed): return {'y': c.get()}",
+    "grid": "def x(): return K\ndef trial(x, seed): return {'y': x()}",
+    "cached": "@functools.cache\ndef h(): return K\ndef trial(x, seed): return {'y': h()}",
+    "lambda": "net = ns.Network(); net.add_input(); "
+    "net.add_neuron('y', ns.Activation('a', lambda v: K), output=True)\n"
+    "def trial(x, seed): return {'y': ns.predict(net, [[1]]).item()}",
+    "edited network": "net = ns.Hopfield(4); net.neurons.bias = K\n"
+    "def trial(x, seed): net.recall([1] * 4); return {'y': net[0].bias}",
+    "order": "d = dict.fromkeys([K, 8 - K])\ndef trial(x, seed): return {'y': next(iter(d))}",
+    "file": "Path('data').write_text('K')\n"
+    "def trial(x, seed): return {'y': int(np.loadtxt('data'))}",
+    "folder": "Path('f').mkdir(exist_ok=True); Path('f/K').touch()\n"
+    "def trial(x, seed): return {'y': max(map(int, os.listdir('f')))}",
+    "environment": "os.environ['RATE'] = 'K'\n"
+    "def trial(x, seed): return {'y': int(os.environ['RATE'])}",
+    "module": "import helper; helper.rate = K\ndef trial(x, seed): return {'y': helper.get()}",
+    "import": "import helper; helper.rate = K\n"
+    "def trial(x, seed):\n from helper import get\n return {'y': get()}",
+    "unreadable": "class C: pass\nc = C(); c.lock = threading.Lock(); K > 1 and c.lock.acquire()\n"
+    "def trial(x, seed): return {'y': 1 + 6 * c.lock.locked()}",
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_cache_notices_every_edit(edit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("RATE", "")
+    monkeypatch.delitem(sys.modules, "helper", raising=False)
+    (tmp_path / "helper.py").write_text("def get(): return rate")
+    names = {"__name__": "__main__", "x": 0}
+    exec(
+        "import functools, os, threading, numpy as np, neurosim as ns; from pathlib import Path",
+        names,
+    )
+    for value in (1, 7):
+        exec(EDITS[edit].replace("K", str(value)), names)
+        assert ns.sweep(names["trial"], {"x": [names["x"]]}, cache="cache")[0]["y"] == value
+
+
+def test_a_cache_serves_a_later_process(tmp_path):
+    script = """
+import neurosim as ns
+class Config:
+    noise = 0.1
+letters, memory = ns.alphabet(8)[:3], ns.Hopfield((8, 8))
+memory.store(letters)
+def trial(k, seed):
+    print("ran", k)
+    return {"overlap": memory.recall(ns.add_noise(letters[k], Config.noise, seed), seed).overlap}
+ns.sweep(trial, {"k": range(COUNT)}, cache="cache")
+"""
+    for count, ran in [(2, "ran 0\nran 1\n"), (3, "ran 2\n")]:
+        (tmp_path / "script.py").write_text("\n" * count + script.replace("COUNT", str(count)))
+        command = [sys.executable, "script.py"]
+        assert subprocess.check_output(command, cwd=tmp_path, text=True) == ran
+
+
+def test_no_trial_sees_what_another_changed():
+    class Tally:
+        count = 0
+
+        def get(self):
+            return late
+
+    net, rng, table, calls = (
+        ns.mlp([500, 300, 1], seed=0),
+        np.random.default_rng(0),
+        np.zeros(2),
+        [],
+    )
+    get, late = Tally.get, 0
+
+    def trial(neuron, seed):
+        net.remove(neuron)
+        calls.append(seed)
+        table[0], Tally.count = table[0] + 1, Tally.count + 1
+        shared = rng.random(), np.random.random(), random.random()  # noqa: NPY002
+        return {"seen": (len(net.neurons), len(calls), table[0], Tally.count), "drawn": shared}
+
+    grid, state = {"neuron": net.groups["hidden"][:2]}, random.getstate()
+    rows = ns.sweep(trial, grid, 2)
+    assert random.getstate() == state and rows == ns.sweep(trial, grid, 2, n_jobs=2)
+    assert {row["seen"] for row in rows} == {(800, 1, 1, 1)}
+    assert len({row["drawn"][1] for row in rows}) == 4 and rows[0]["neuron"] == net["hidden[0]"]
+    assert (len(net.neurons), Tally.count, Tally.get) == (801, 0, get)

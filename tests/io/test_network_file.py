@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -127,3 +128,50 @@ def test_what_a_file_could_not_keep_is_refused(tmp_path):
         net.add_neuron(activation=ns.Activation("f", function))
     with pytest.raises(ns.NeurosimError, match="named 'f'"):
         ns.save(net, tmp_path / "net")
+
+
+def test_what_would_not_load_does_not_replace_a_good_file(tmp_path):
+    net = ns.Network("spiking")
+    net.add_neuron("cell", bias=1)
+    ns.save(net, tmp_path / "net")
+    for weight in (-1e308, -1e308):
+        net.connect(net.add_neuron(None, ns.SpikeTimes([1])), "cell", weight)
+    ns.Simulation(net).run(until=2)
+    with pytest.raises(FileError, match="would not load: its potential must be finite"):
+        ns.save(net, tmp_path / "net")
+    memory = ns.Hopfield(3)
+    del memory._names
+    with pytest.raises(FileError, match="would not load"):
+        ns.save(memory, tmp_path / "net")
+    assert len(ns.load(tmp_path / "net").neurons) == 1
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_flipped_bit_is_an_error_or_harmless(format, tmp_path):
+    def contents(net):
+        ns.save(net, tmp_path / "again")
+        with np.load(tmp_path / "again") as archive:
+            return {name: array.tobytes() for name, array in archive.items()}
+
+    path, source = tmp_path / "net", Path(__file__).parents[1] / "format1" / "sequence.npz"
+    ns.save(ns.load(source), path)
+    good, expected = (source if format == 1 else path).read_bytes(), contents(ns.load(path))
+    rng, refused = np.random.default_rng(0), 0
+    for place in [*rng.integers(len(good), size=300), good.rindex(b"block.0.delay")]:
+        path.write_bytes(
+            good[:place] + bytes([good[place] ^ 1 << rng.integers(8)]) + good[place + 1 :]
+        )
+        try:
+            net = ns.load(path)
+        except FileError:
+            refused += 1
+        else:
+            assert contents(net) == expected, place
+    assert refused > 200
+
+
+def test_models_that_are_no_longer_in_use_are_not_needed(tmp_path):
+    net = ns.Network()
+    net.add_neuron("a", CUBE).activation = "tanh"
+    ns.save(net, tmp_path / "net")
+    assert ns.load(tmp_path / "net")["a"].activation == "tanh"

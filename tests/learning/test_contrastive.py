@@ -108,3 +108,34 @@ def test_the_defaults_learn_classroom_data():
     for data, hidden, best in [(stripes, 12, -3.38), (letters, 10, -np.log(5))]:
         machine = ns.Boltzmann(np.size(data[0]), hidden, restricted=True, seed=0).fit(data, seed=0)
         assert best - 0.6 < machine.log_likelihood(data) < best + 0.01
+
+
+@pytest.mark.parametrize(
+    ("visible", "hidden", "restricted", "levels", "count"),
+    [
+        (100, 16, True, (0, 1), 4),
+        (100, 16, True, (-1, 1), 4),
+        (200, 8, True, (0, 1), 3),
+        (16, 4, False, (-1, 1), 4),
+        (20, 0, False, (0, 1), 3),
+    ],
+)
+def test_the_defaults_make_every_pattern_likely(visible, hidden, restricted, levels, count):
+    patterns = np.asarray(ns.random_patterns(count, visible, seed=11))
+    machine = ns.Boltzmann(visible, hidden, restricted, levels, seed=11).fit(patterns, seed=11)
+    each = [machine.log_likelihood(pattern[None]) for pattern in patterns]
+    assert each == pytest.approx([-np.log(count)] * count, abs=1)
+
+
+@pytest.mark.parametrize("method", ["exact", "resampling", "pcd", "phases"])
+def test_what_a_callback_edits_stays_so(method):
+    machine = ns.Boltzmann(9, 4, restricted=True, seed=0)
+    synapse = machine.synapse("visible[1]", "hidden[1]")
+
+    def edit(done):
+        if done == 3:
+            synapse.weight, synapse.frozen = 0.5, True
+            machine.remove(["visible[0]", "hidden[0]"])
+
+    machine.fit(BARS, 10, seed=0, method=method, callback=edit)
+    assert synapse.weight == 0.5 and len(machine.synapses) == 2 * 8 * 3

@@ -253,17 +253,17 @@ def test_restoring_the_best_weights_spares_one_that_a_callback_froze(value):
     synapse = net.synapses[0]
 
     def freeze(history):
-        if history.epochs == 150:
+        if history.epochs == 300:
             synapse.weight = synapse.weight if value is None else value
             synapse.freeze()
             frozen.append(synapse.weight)
 
     history = ns.train(
-        net, *noisy_curve(0, 12), rate=0.03, epochs=400, seed=0,
+        net, *noisy_curve(0, 12), rate=0.03, epochs=500, seed=0,
         validation=held_out, patience=None, callback=freeze,
     )  # fmt: skip
-    assert [synapse.weight] == frozen and np.argmin(history.validation) < 150
-    assert ns.loss(net, *held_out) == min(history.validation[150:]) < history.validation[-1]
+    assert [synapse.weight] == frozen and np.argmin(history.validation) < 300
+    assert ns.loss(net, *held_out) == min(history.validation[300:]) < history.validation[-1]
 
 
 def test_augment_may_change_the_length_of_sequences():

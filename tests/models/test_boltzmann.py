@@ -213,3 +213,27 @@ def test_a_machine_saves_and_loads(tmp_path):
     again = ns.load(tmp_path / "machine")
     assert repr(again) == "<Boltzmann: 10 neurons, 48 synapses, 6 visible, 4 hidden, levels 0/1>"
     assert np.array_equal(again.sample(20, seed=0), machine.sample(20, seed=0))
+
+
+def deep_machines():
+    everyone, memory = np.ones((16, 16)) - np.eye(16), ns.Hopfield(18)
+    memory.store(ns.random_patterns(3, 18, seed=0))
+    yield ns.Boltzmann.from_ising(everyone), 6
+    yield ns.Boltzmann.from_ising(everyone, 0.02), 1
+    yield ns.Boltzmann.from_qubo(30.05 * np.eye(16) - 2 * everyone), 1
+    yield ns.Boltzmann.from_ising(5 * np.kron(np.eye(4), np.ones((4, 4))) + 0.01), 1
+    yield memory, 0.1
+
+
+@pytest.mark.parametrize(("machine", "temperature"), [*deep_machines()])
+def test_samples_cross_deep_valleys(machine, temperature):
+    samples = ns.sample(machine, 20_000, temperature, seed=0)
+    assert ns.exact(machine, temperature).compare(samples).distance < 0.03
+
+
+@pytest.mark.parametrize("size", [64, 400])
+def test_samples_of_a_large_memory_share_out_its_valleys(size):
+    memory = ns.Hopfield(size)
+    memory.store(ns.random_patterns(2, size, seed=0))
+    overlaps = ns.sample(memory, 4000, 0.3, seed=0) @ np.transpose(memory.patterns) / size
+    assert np.mean([overlaps > 0.8, overlaps < -0.8], axis=1) == pytest.approx(0.25, abs=0.05)

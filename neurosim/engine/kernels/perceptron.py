@@ -11,7 +11,7 @@ def _is_wrong(signals: Array, offset: float, target: float, weights: Array) -> b
     input, strength = offset, 0.0
     for i in range(len(weights)):
         input, strength = input + signals[i] * weights[i], strength + abs(weights[i])
-    return reaches(input, tie_width(strength, 8)) != (target > 0)
+    return reaches(input, tie_width(strength, 1, 8)) != (target > 0)
 
 
 @in_place

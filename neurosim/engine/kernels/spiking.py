@@ -148,7 +148,7 @@ def _ask_rule(
 
 
 @shared
-def _adapt(net: Any, plastic: Any, rules: Any, synapse: int, event: int, clock: Any) -> None:
+def _adapt(net: Any, plastic: Any, rules: Any, synapse: Any, event: int, clock: Any) -> None:
     """Apply a synapse's rule, when a spike arrives at it or when its target fires."""
     weight = np.float64(net.weights[synapse])
     new = _ask_rule(plastic, rules, synapse, event, weight, clock.time, clock)
@@ -220,7 +220,7 @@ def _deliver(
             drifted = ask_python(DRIFT, cell.model, potentials[i], cell.drive, time - sinces[i])
             potentials[i], sinces[i] = drifted + weight, time
         if cell.kind <= OWN:
-            tie = tie_width(abs(cell.threshold) + abs(weight), net.weights.itemsize)
+            tie = tie_width(abs(cell.threshold) + abs(weight), 1, net.weights.itemsize)
             if potentials[i] < cell.threshold and reaches(potentials[i] - cell.threshold, tie):
                 potentials[i] = cell.threshold if weight else potentials[i]
             _book(net, i, heap, clock)
