@@ -35,7 +35,7 @@ class Dynamics(ABC):
     def __init__(self, network: Network) -> None:
         self.network, self.tables, self.past = network, network.tables, network.tables.past
         self.trace: Trace | None = None
-        self.move_clock: Callable[[float], None] = lambda time: None  # as a kernel gets ahead
+        self.move_clock: Callable[[float], object] = lambda time: None  # as a kernel gets ahead
         self.stale = True  # whether `refresh` is owed
         self.next_time = math.inf  # of the next wake-up or arrival
         self.rest_time = 0.0  # the end of the last whole sweep or step

@@ -111,9 +111,11 @@ class Driver:
     def has_processes(self) -> bool:
         return any(event.callbacks and not isinstance(event, Alarm) for *_, event in self.queue)
 
-    def skip_to(self, time: float) -> None:
-        """Move the clock on, to a time before the next event."""
-        self.env._now = max(self.env._now, time)
+    def skip_to(self, time: float) -> float:
+        """Move the clock on, to a time before the next event. Returns where it then stands."""
+        if time > self.env._now:
+            self.env._now = time
+        return self.env._now
 
     def wait_until(self, time: float) -> None:
         """The same, but in real time if that is how the environment runs."""

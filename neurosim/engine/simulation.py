@@ -243,15 +243,7 @@ class Simulation:
                 if dynamics.next_time > now:
                     pass
                 elif self._watchers or not (driver.lead and dynamics.can_fast_forward):
-                    self._events = events = dynamics.advance()
-                    for event in events:
-                        for watcher in (watchers := self._watchers):
-                            try:
-                                watcher(event)
-                            except BaseException:
-                                calls = list(product(events, watchers))
-                                self._owed.extend(calls[calls.index((event, watcher)) + 1 :])
-                                raise
+                    self._update()
                 else:  # nobody can look before the horizon, so the kernel may go that far at once
                     horizon = float(on_tick(min(horizon, now + driver.lead, LATEST)))
                     dynamics.fast_forward(max(horizon, math.nextafter(now, math.inf)))
@@ -267,6 +259,30 @@ class Simulation:
                 elif dynamics.tables.listener is self:  # a watcher may have given it to another
                     self._alarm, dynamics.stale = alarm, dynamics.stale or dynamics.next_time > now
                     alarm.set(max(self.now, dynamics.next_time), self._ring)
+
+    def _update(self) -> None:
+        """Let the neurons that are due update, and tell the watchers.
+
+        If the next update is also the environment's next event, it needs no alarm of its own.
+        """
+        dynamics, driver, queue = self._dynamics, self._driver, self._driver.queue
+        end = min(driver.end, LATEST) if driver.lead == math.inf else -math.inf
+        for _ in range(1000):  # and then other threads get a turn
+            self._events = events = dynamics.advance()
+            for event in events:
+                for watcher in (watchers := self._watchers):
+                    try:
+                        watcher(event)
+                    except BaseException:
+                        calls = list(product(events, watchers))
+                        self._owed.extend(calls[calls.index((event, watcher)) + 1 :])
+                        raise
+            due = dynamics.next_time
+            if dynamics.stale or due + TICK >= end or (queue and due + TICK >= queue[0][0]):
+                return
+            if dynamics.ending and self._may_sleep():
+                return
+            dynamics.past.now = driver.skip_to(due)
 
     def _refresh(self) -> None:
         if self.now >= LATEST:

@@ -130,13 +130,13 @@ def _cells(tables: Tables, models: Models) -> Array:
     is_mute = neurons["clamped"] | ~neurons["present"] | (kinds == kernel.POISSON) & (rates < 1e-99)
     cells["kind"], cells["rate"] = np.where(is_mute, kernel.SILENT, kinds), rates
     cells["drive"], cells["model"], cells["queued"] = neurons["bias"], numbers, np.inf
-    cells["stage"] = tables.from_structure(stages)
     for name in ("threshold", "reset", "refractory"):
         cells[name] = neurons[name]
         if models.own:  # which the user may have changed since
             values = np.zeros(len(models.kinds))
             values[models.own] = [getattr(tables.activations[k], name) for k in models.own]
             np.copyto(cells[name], values[numbers], where=kinds == kernel.OWN)
+    cells["near"] = cells["threshold"] - 1e-5 * np.abs(cells["threshold"]) - 1e-6
     return cells
 
 
@@ -145,7 +145,7 @@ def _sources(tables: Tables, models: Models, cells: Array, key: int) -> Array:
     sources, is_random = np.zeros(neurons.count, kernel.SOURCE), cells["kind"] == kernel.POISSON
     sources["first"], sources["stop"] = models.firsts[numbers], models.stops[numbers]
     sources["origin"] = np.where(is_random, tables.past.origin, neurons["origin"])
-    sources["last"] = -np.inf
+    sources["last"], sources["stage"] = -np.inf, tables.from_structure(stages)
     if is_random.any():  # a train follows from the seed, the neuron's name and its rate
         scramble = kernels.chance.scramble
         named = scramble(tables.from_structure(_name_keys) ^ np.uint64(key))

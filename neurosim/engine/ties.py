@@ -3,6 +3,7 @@
 import numpy as np
 
 from neurosim.checks import Array
+from neurosim.engine import kernels
 from neurosim.graph.activations import SIGN, STEP
 from neurosim.graph.blocks import Dense
 from neurosim.graph.tables import Tables
@@ -12,14 +13,13 @@ from neurosim.graph.threshold import tie_width
 def ties(tables: Tables) -> Array:
     """For each id: the rounding in a sum of its bias and all its incoming weights."""
     weights, strength = tables.synapses["weight"], np.abs(tables.neurons["bias"], dtype=float)
-    terms, is_single = np.zeros(len(strength)), tables.dtype.itemsize == 4
+    terms = np.zeros(len(strength))
     for block in tables.all_blocks():
         if isinstance(block, Dense):
-            matrix, height = block.matrix(weights), 1 + 2**16 // len(block.targets)
-            parts = [matrix[top : top + height] for top in range(0, len(matrix), height)]
-            # A few rows at a time stay in the cache.
-            strength[block.targets] += sum(np.ones(len(p), p.dtype) @ np.abs(p) for p in parts)
-            terms[block.targets] += is_single and sum(np.count_nonzero(p, axis=0) for p in parts)
+            sums = np.zeros((2, len(block.targets)))
+            kernels.settling.add_magnitudes(block.matrix(weights), *sums)
+            strength[block.targets] += sums[0]
+            terms[block.targets] += sums[1]
         elif len((listing := block.listing()).ids):
             np.add.at(strength, listing.targets, np.abs(weights[listing.ids], dtype=float))
             np.add.at(terms, listing.targets, 1.0 * (weights[listing.ids] != 0))
@@ -27,4 +27,5 @@ def ties(tables: Tables) -> Array:
 
 
 def has_thresholds(tables: Tables) -> bool:
-    return bool(np.isin(tables.neurons["activation"], [STEP, SIGN]).any())
+    kinds = tables.neurons["activation"]
+    return bool(((kinds == STEP) | (kinds == SIGN)).any())

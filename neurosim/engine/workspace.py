@@ -42,14 +42,14 @@ class Work(NamedTuple):
 
 
 def numbers(tables: Tables) -> Numbers:
-    if tables.from_structure(has_thresholds):
-        return tables.from_structure(_columns)._replace(ties=tables.from_values(ties))
-    return tables.from_structure(_columns)
+    own = tables.from_structure(_columns)
+    return own._replace(ties=tables.from_values(ties)) if len(own.ties) else own
 
 
 def _columns(tables: Tables) -> Numbers:
     neurons = tables.neurons
-    return Numbers(tables.synapses["weight"], neurons["bias"], neurons["state"], np.zeros(0))
+    ties_to_come = np.zeros(int(has_thresholds(tables)))  # they follow from the weights
+    return Numbers(tables.synapses["weight"], neurons["bias"], neurons["state"], ties_to_come)
 
 
 def workspace(

@@ -96,16 +96,23 @@ class Announcer:
 
     def from_structure(self, derive: Callable[[Self], Value]) -> Value:
         """`derive(tables)`, kept until anything but a weight, a bias or a state changes."""
-        return self._derived(self._by_structure, derive)
+        try:
+            return self._by_structure[derive]
+        except KeyError:
+            pass
+        return self._derive(self._by_structure, derive)
 
     def from_values(self, derive: Callable[[Self], Value]) -> Value:
         """`derive(tables)`, kept until anything but a state changes."""
-        return self._derived(self._by_values, derive)
+        try:
+            return self._by_values[derive]
+        except KeyError:
+            pass
+        return self._derive(self._by_values, derive)
 
-    def _derived(self, kept: dict[Any, Any], derive: Callable[[Self], Value]) -> Value:
-        if (value := kept.get(derive, kept)) is kept:
-            with self.lock:
-                value = kept[derive] = derive(self)
+    def _derive(self, kept: dict[Any, Any], derive: Callable[[Self], Value]) -> Value:
+        with self.lock:
+            value = kept[derive] = derive(self)
         return value
 
     def forget_derived(self) -> None:

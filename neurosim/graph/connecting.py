@@ -35,7 +35,7 @@ def connect_one(
         ends.append((target, source))
     with tables.writing():
         for pair in ends:
-            if tables.neurons.item("is_input", pair[1]):
+            if tables.neurons.arrays["is_input"][pair[1]]:
                 _refuse_input(tables, pair[1])
             if tables.find(*pair) is not None:
                 _refuse_second(tables, *pair)

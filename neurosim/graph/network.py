@@ -312,6 +312,11 @@ class Network:
         """
         flags = PRESENT | (SYMMETRIC if symmetric else 0) | (FROZEN if frozen else 0)
         plain = pattern == "all_to_all" and probability is None and where is None and loops is None
+        if plain and type(source) is type(target) is Neuron:  # the commonest call, kept quick
+            present, ends = self.tables.neurons.arrays["present"], (source.id, target.id)
+            is_mine = source.network is target.network is self
+            if is_mine and present[ends[0]] and present[ends[1]] and not isinstance(weight, str):
+                return Synapse(self, connect_one(self.tables, *ends, weight, delay, flags), *ends)
         if self._is_one(source) and self._is_one(target) and plain:
             ends = self._neuron(source).id, self._neuron(target).id
             if isinstance(weight, str):

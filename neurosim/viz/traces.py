@@ -129,7 +129,7 @@ def _mark_edits(ax: Axes, trace: Trace) -> list[tuple[Artist, str]]:
     times: dict[str, set[float]] = defaultdict(set)
     for edit in trace.edits:
         kind = f"{edit.action} {edit.attribute or edit.change.part + 's'}"
-        if edit.attribute == "clamped":
+        if edit.attribute == "clamped" and not edit.is_forgotten:
             kind = "clamp" if edit.new.any() else "release"
         times[kind].add(edit.time)
     times["set state"] -= times["remove neurons"]  # which silences them first

@@ -208,3 +208,13 @@ def advance(
             end_sweep(run, stable, repeats(order, temperature), state, memory[row, 2])
             work += 20 * size + 200
     return len(runs), logged
+
+
+@compiled
+def add_magnitudes(matrix: Array, strength: Array, terms: Array) -> None:
+    """Add up each column's magnitudes. Only in float32 does it matter how many are not 0."""
+    for i in range(matrix.shape[0]):
+        for k in range(matrix.shape[1]):
+            strength[k] += abs(matrix[i, k])
+        for k in range(matrix.shape[1] if matrix.itemsize == 4 else 0):
+            terms[k] += matrix[i, k] != 0

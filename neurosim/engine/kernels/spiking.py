@@ -37,11 +37,12 @@ WORK_PER_CALL = 20_000_000  # a kernel cannot be interrupted
 
 CELL = np.dtype(
     [(name, "f8") for name in ("drive", "rate", "threshold")]  # 1/τ, or a source's spikes a ms
-    + [(name, "i4") for name in ("kind", "probed", "model", "stage")]
+    + [("near", "f8"), ("kind", "i2"), ("probed", "i2"), ("model", "i4")]  # near the threshold
     + [(name, "f8") for name in ("queued", "reset", "refractory")]
 )
 SOURCE = np.dtype(  # what is seldom needed, apart so that `CELL` fits a cache line
     [
+        ("stage", "i8"),
         ("key", "u8"),
         ("first", "i8"),
         ("stop", "i8"),
@@ -57,11 +58,10 @@ CLOCK = np.dtype(
 
 
 @shared
-def _due(net: Any, i: Any) -> float:
+def _due(cell: Any, source: Any, potential: float, since: float) -> float:
     """When a neuron will fire, if nothing reaches it first."""
-    cell, potential, since = net.cells[i], net.potential[i], net.since[i]
     if cell.kind > OWN:
-        return net.sources[i].next
+        return source.next
     if potential >= cell.threshold:
         return since
     if cell.kind == LEAKY:
@@ -74,19 +74,20 @@ def _due(net: Any, i: Any) -> float:
 @inlined
 def _may_fire_soon(cell: Any, potential: float, since: float, window_end: float) -> bool:
     """A leaky neuron rises more slowly than along a straight line, which is cheaper to follow."""
-    rise = max(cell.drive - potential, 0.0) * cell.rate * min(window_end - since, 1e9)
-    near = cell.threshold - 1e-5 * abs(cell.threshold) - 1e-6
-    drifts_there = (potential + rise >= near) & (cell.drive > cell.threshold)
-    return (cell.kind != LEAKY) | (potential >= near) | drifts_there
+    rise = (cell.drive - potential) * cell.rate * min(window_end - since, 1e9)
+    drifts_there = (potential + rise >= cell.near) & (cell.drive > cell.threshold)
+    return (cell.kind != LEAKY) | (potential >= cell.near) | drifts_there
 
 
-@shared
+@inlined
 def _book(net: Any, i: Any, heap: Array, clock: Any) -> None:
     """Put a neuron's firing on the agenda, unless it is there for an earlier time."""
-    cell, due = net.cells[i], clock.time if net.state[i] else max(_due(net, i), clock.time)
+    cell, due = net.cells[i], clock.time
+    if not net.state[i]:
+        due = max(_due(cell, net.sources[i], net.potential[i], net.since[i]), clock.time)
     if due < cell.queued and (cell.kind != LEAKY or due <= clock.window_end):
         cell.queued = due
-        push(heap, clock, due, FIRING + cell.stage * STAGE + i, 0.0)
+        push(heap, clock, due, FIRING + net.sources[i].stage * STAGE + i, 0.0)
 
 
 @shared
@@ -183,7 +184,7 @@ def _adapt_tied(net: Any, plastic: Any, rules: Any, clock: Any) -> None:
     clock.tied = 0
 
 
-@shared
+@inlined
 def _deliver(
     net: Any, synapses: Array, targets: Array, heap: Array, clock: Any, log: Array
 ) -> None:
@@ -228,14 +229,14 @@ def _deliver(
                 _note(log, clock, i, potentials[i], time, cell.drive, False)
 
 
-@shared
+@inlined
 def _send_on(net: Any, source: int, line: int, sent: float, heap: Array, clock: Any) -> None:
     """Book a spike's arrival on the first of its source's delayed lines, from this one on."""
     if line < len(net.owners) and net.owners[line] == source:
         push(heap, clock, arrival(sent, net.delays[line]), ARRIVING + line, sent)
 
 
-@shared
+@inlined
 def _fire(net: Any, plastic: Any, rules: Any, i: int, heap: Array, clock: Any, log: Array) -> None:
     cell, source, time = net.cells[i], net.sources[i], clock.time
     if cell.kind <= OWN and time - source.last < SHORTEST_GAP and not net.state[i]:
@@ -258,7 +259,7 @@ def _fire(net: Any, plastic: Any, rules: Any, i: int, heap: Array, clock: Any, l
     _send_on(net, i, net.first_delayed[i], time, heap, clock)
 
 
-@shared
+@inlined
 def _fire_stage(net: Any, plastic: Any, rules: Any, heap: Array, clock: Any, log: Array) -> int:
     """Fire all the neurons of the first stage that are due, before any hears of another."""
     stage, count = heap[0].rank // STAGE, 0
@@ -268,7 +269,8 @@ def _fire_stage(net: Any, plastic: Any, rules: Any, heap: Array, clock: Any, log
         if net.cells[i].queued == clock.time:  # or else it has been booked for another time since
             net.cells[i].queued, net.wave[count], count = math.inf, i, count + 1
     for i in part(net.wave, 0, count):
-        if net.state[i] or _due(net, i) <= clock.time:
+        due = _due(net.cells[i], net.sources[i], net.potential[i], net.since[i])
+        if net.state[i] or due <= clock.time:
             _fire(net, plastic, rules, i, heap, clock, log)
         else:
             _book(net, i, heap, clock)
