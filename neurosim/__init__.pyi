@@ -2,10 +2,10 @@
 
 from . import errors as errors, sklearn as sklearn
 from .engine import Edit as Edit, Event as Event, Simulation as Simulation, Trace as Trace
-from .engine.annealing import Annealing as Annealing, anneal as anneal
-from .engine.propagation import activity as activity, loss as loss, predict as predict
-from .engine.sampling import exact as exact, sample as sample
-from .engine.spike_trace import SpikeTrace as SpikeTrace
+from .engine.flowing.propagation import activity as activity, loss as loss, predict as predict
+from .engine.spiking.spike_trace import SpikeTrace as SpikeTrace
+from .engine.thermal.annealing import Annealing as Annealing, anneal as anneal
+from .engine.thermal.sampling import exact as exact, sample as sample
 from .errors import NeurosimError as NeurosimError, NeurosimWarning as NeurosimWarning
 from .experiments import (
     adding_problem as adding_problem,
@@ -34,13 +34,6 @@ from .graph import (
     Synapse as Synapse,
     Synapses as Synapses,
 )
-from .graph.plasticity import STDP as STDP, Hebb as Hebb, Oja as Oja, Plasticity as Plasticity
-from .graph.spiking import (
-    LIF as LIF,
-    Poisson as Poisson,
-    SpikeTimes as SpikeTimes,
-    SpikingModel as SpikingModel,
-)
 from .io import (
     from_torch as from_torch,
     load as load,
@@ -53,17 +46,17 @@ from .io import (
     read_series as read_series,
     save as save,
 )
-from .learning.backprop import gradients as gradients
-from .learning.contrastive import Phases as Phases
-from .learning.edit_history import EditHistory as EditHistory
-from .learning.growing import grow as grow
+from .learning.boltzmann.contrastive import Phases as Phases
+from .learning.gradient.gradients import gradients as gradients
+from .learning.gradient.training import train as train
+from .learning.gradient.worked_step import backprop_table as backprop_table
 from .learning.history import History as History
 from .learning.perceptron import train_perceptron as train_perceptron
-from .learning.pruning import prune as prune
-from .learning.saliency import saliency as saliency
-from .learning.tiling import tiling as tiling
-from .learning.training import train as train
-from .learning.worked_step import backprop_table as backprop_table
+from .learning.structure.edit_history import EditHistory as EditHistory
+from .learning.structure.growing import grow as grow
+from .learning.structure.pruning import prune as prune
+from .learning.structure.saliency import saliency as saliency
+from .learning.structure.tiling import tiling as tiling
 from .models import (
     Bidirectional as Bidirectional,
     Boltzmann as Boltzmann,
@@ -82,6 +75,13 @@ from .models.convolution import (
     filters as filters,
     lenet as lenet,
     pool as pool,
+)
+from .neurons.plasticity import STDP as STDP, Hebb as Hebb, Oja as Oja, Plasticity as Plasticity
+from .neurons.spiking import (
+    LIF as LIF,
+    Poisson as Poisson,
+    SpikeTimes as SpikeTimes,
+    SpikingModel as SpikingModel,
 )
 from .patterns import (
     Patterns as Patterns,
@@ -111,4 +111,4 @@ from .viz import (
     plot_rate as plot_rate,
     plot_window as plot_window,
 )
-from .web import show as show, to_html as to_html
+from .viz.web import show as show, to_html as to_html

@@ -16,16 +16,16 @@ except ImportError as error:
     ) from error
 
 from neurosim.checks import Array
-from neurosim.engine.propagation import predict
+from neurosim.engine.flowing.propagation import predict
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network
-from neurosim.graph.activations import AnyActivation
-from neurosim.learning.pruning import prune
-from neurosim.learning.saliency import Method
+from neurosim.learning.gradient.training import train
 from neurosim.learning.scaling import spreads
-from neurosim.learning.tiling import Tiled, tiling
-from neurosim.learning.training import train
+from neurosim.learning.structure.pruning import prune
+from neurosim.learning.structure.saliency import Method
+from neurosim.learning.structure.tiling import Tiled, tiling
 from neurosim.models import mlp
+from neurosim.neurons.activation import AnyActivation
 
 
 class _Estimator(BaseEstimator):

@@ -35,8 +35,9 @@ def test_it_runs_with_nowhere_to_keep_compiled_code(tmp_path):
         ignore=shutil.ignore_patterns("__pycache__"),
     )
     # A file where a folder should go stops even the administrator from writing there.
-    for blocked in ("neurosim/engine/kernels/__pycache__", "home"):
-        (tmp_path / blocked).touch()
+    for package in tmp_path.rglob("__init__.py"):
+        package.with_name("__pycache__").touch()
+    (tmp_path / "home").touch()
     env = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     env |= dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "home"))
     code = "import neurosim as ns; m = ns.Hopfield(4); m.store([1, 1, 0, 0]); "

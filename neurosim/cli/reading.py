@@ -13,7 +13,7 @@ import neurosim as ns
 from neurosim.checks import Array
 from neurosim.cli.output import same
 from neurosim.cli.terminal import note
-from neurosim.io.ink import Ink
+from neurosim.io.pictures.ink import Ink
 
 MAX_PIXELS = 1024  # unless a shape is given
 

@@ -14,7 +14,7 @@ from neurosim.cli.output import drafts, json_option, make_room, out_option, seed
 from neurosim.cli.reading import is_scribble, parse_shape, read_stored
 from neurosim.cli.terminal import note, say, show_side_by_side
 from neurosim.graph.handle import counted
-from neurosim.io.ink import Ink
+from neurosim.io.pictures.ink import Ink
 from neurosim.learning.storage import RULES, StorageRule
 from neurosim.patterns.damage import Side
 

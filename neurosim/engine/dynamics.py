@@ -9,17 +9,17 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from neurosim.checks import Array, check_number
+from neurosim.clock import arrival, on_tick
 from neurosim.engine import kernels
 from neurosim.engine.ordering import pools
 from neurosim.engine.plastic import learn, plastic
 from neurosim.engine.ties import ties
 from neurosim.engine.trace import Event, Trace
 from neurosim.graph import Activation, Network, Neuron
-from neurosim.graph.activations import BUILT_IN, SIGN, SOFTMAX, STEP
-from neurosim.graph.blocks import spans
-from neurosim.graph.changes import Change
-from neurosim.graph.clock import arrival, on_tick
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import spans
+from neurosim.graph.storage.changes import Change
+from neurosim.graph.storage.tables import Tables
+from neurosim.neurons.activation import BUILT_IN, SIGN, SOFTMAX, STEP
 
 Ending: TypeAlias = Literal["fixed point", "cycle", "limit"]
 Rule: TypeAlias = Callable[[Neuron, float], float]

@@ -7,9 +7,9 @@ import numpy as np
 
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError
-from neurosim.graph.activations import SOFTMAX
-from neurosim.graph.blocks import spans
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import spans
+from neurosim.graph.storage.tables import Tables
+from neurosim.neurons.activation import SOFTMAX
 
 
 def depths(tables: Tables) -> Array:

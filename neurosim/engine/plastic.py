@@ -7,9 +7,9 @@ import numpy as np
 from neurosim.checks import Array, as_finite
 from neurosim.engine.sharing import sharing
 from neurosim.errors import DivergenceError, NeurosimError
-from neurosim.graph.blocks import Listing
-from neurosim.graph.lookup import FROZEN
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.lookup import FROZEN
+from neurosim.graph.storage.tables import Tables
 
 
 def plastic(tables: Tables) -> dict[int, Listing]:

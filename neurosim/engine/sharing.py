@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.graph.blocks import Patches
-from neurosim.graph.lookup import PRESENT, SYMMETRIC
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import Patches
+from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.graph.storage.tables import Tables
 
 
 class Sharing(NamedTuple):

@@ -14,18 +14,18 @@ import numpy as np
 import simpy
 
 from neurosim.checks import Seed, check_number, check_option
+from neurosim.clock import LATEST, TICK, on_tick
 from neurosim.engine.dynamics import Dynamics, Ending, Rule
 from neurosim.engine.environment import Alarm, Driver
-from neurosim.engine.flowing import Flowing
-from neurosim.engine.settling import ORDERS, Flips, Order, Settling
-from neurosim.engine.spike_trace import SpikeTrace
-from neurosim.engine.spiking import Spiking
+from neurosim.engine.flowing.events import Flowing
+from neurosim.engine.settling.events import ORDERS, Flips, Order, Settling
+from neurosim.engine.spiking.events import Spiking
+from neurosim.engine.spiking.spike_trace import SpikeTrace
 from neurosim.engine.trace import Event, Trace
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
-from neurosim.graph.changes import Change
-from neurosim.graph.clock import LATEST, TICK, on_tick
 from neurosim.graph.network import SomeNeurons
+from neurosim.graph.storage.changes import Change
 from neurosim.interrupts import uninterrupted
 
 Watcher: TypeAlias = Callable[[Event], object]

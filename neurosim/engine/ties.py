@@ -4,10 +4,10 @@ import numpy as np
 
 from neurosim.checks import Array
 from neurosim.engine import kernels
-from neurosim.graph.activations import SIGN, STEP
-from neurosim.graph.blocks import Dense
-from neurosim.graph.tables import Tables
-from neurosim.graph.threshold import tie_width
+from neurosim.graph.storage.blocks import Dense
+from neurosim.graph.storage.tables import Tables
+from neurosim.neurons.activation import SIGN, STEP
+from neurosim.neurons.threshold import tie_width
 
 
 def ties(tables: Tables) -> Array:

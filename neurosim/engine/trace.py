@@ -12,11 +12,11 @@ import numpy as np
 from neurosim.checks import Array, check_number
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network, Neuron, Synapse
-from neurosim.graph.blocks import Listing
-from neurosim.graph.changes import Change, Listener
-from neurosim.graph.columns import Log
 from neurosim.graph.handle import counted
-from neurosim.graph.past import CHANGE
+from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.changes import Change, Listener
+from neurosim.graph.storage.columns import Log
+from neurosim.graph.storage.past import CHANGE
 
 SMALL_EDIT = 1000  # bytes. The parts and values of such an edit are always kept.
 EDIT_BYTES = 32_000_000  # for those of the latest larger ones, or 100 a synapse if that is more

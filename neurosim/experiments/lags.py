@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import Array
-from neurosim.engine.examples import Loss, as_data
+from neurosim.engine.flowing.examples import Loss, as_data
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network
 from neurosim.graph.network import SomeNeurons
-from neurosim.learning.backprop import gradients
+from neurosim.learning.gradient.gradients import gradients
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -3,12 +3,12 @@
 import networkx as nx
 import numpy as np
 
-from neurosim.engine.circuit import responses, summed_inputs
-from neurosim.engine.feeds import feeds
-from neurosim.engine.sampling import exact
+from neurosim.engine.settling.circuit import responses, summed_inputs
+from neurosim.engine.thermal.couplings import feeds
+from neurosim.engine.thermal.sampling import exact
 from neurosim.errors import TooLargeError
 from neurosim.graph import Network
-from neurosim.graph.changes import exclusive
+from neurosim.graph.storage.changes import exclusive
 from neurosim.models import Hopfield
 
 MAX_FREE = 16

@@ -8,10 +8,10 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine.sharing import sharing
 from neurosim.graph import Network
-from neurosim.graph.blocks import Listing
-from neurosim.graph.lookup import PRESENT
 from neurosim.graph.network import Part
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.lookup import PRESENT
+from neurosim.graph.storage.tables import Tables
 
 
 @contextmanager

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from neurosim.engine.chains import Chains
+from neurosim.engine.thermal.chains import Chains
 from neurosim.engine.ties import ties
 from neurosim.graph import Group, Synapses
-from neurosim.graph.threshold import reaches
 from neurosim.learning.storage import StorageRule
 from neurosim.models import Hopfield
+from neurosim.neurons.threshold import reaches
 from neurosim.patterns import Patterns, add_noise, random_patterns
 
 RECALLED = 0.9  # the overlap from which a pattern counts as recalled

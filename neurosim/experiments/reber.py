@@ -11,7 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from neurosim.checks import Array, Seed, check_count
-from neurosim.engine.propagation import predict
+from neurosim.engine.flowing.propagation import predict
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network
 from neurosim.graph.handle import counted

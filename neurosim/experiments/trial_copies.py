@@ -21,7 +21,7 @@ from typing import Any, Self
 import cloudpickle
 
 from neurosim.errors import NeurosimError
-from neurosim.graph.past import Past
+from neurosim.graph.storage.past import Past
 
 INSTALLED = (sysconfig.get_path("stdlib"), f"{Path(__file__).parents[1]}{os.sep}")
 _uncopied: dict[str, Any] = {}  # what cannot be pickled, such as a lock: the trials here share it

@@ -14,9 +14,9 @@ from neurosim.checks import (
     generator,
 )
 from neurosim.errors import NeurosimError
-from neurosim.graph.blocks import Bulk, Dense, Listing, Patches, Sparse, pair_numbers
-from neurosim.graph.lookup import PRESENT, SYMMETRIC
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import Bulk, Dense, Listing, Patches, Sparse, pair_numbers
+from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.graph.storage.tables import Tables
 
 Pattern: TypeAlias = Literal["all_to_all", "one_to_one"]
 DENSE_FROM = 0.2  # the share of pairs from which a matrix with holes beats a list

@@ -7,14 +7,14 @@ import numpy as np
 
 from neurosim.checks import as_finite, check_delays
 from neurosim.errors import NeurosimError
-from neurosim.graph.activations import AnyActivation
 from neurosim.graph.connecting import connect_pairs
-from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
 from neurosim.graph.neuron import Neuron, checked_activation
-from neurosim.graph.potentials import model_columns
+from neurosim.graph.schedules.potentials import model_columns
+from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
+from neurosim.graph.storage.tables import LONE_POOL
 from neurosim.graph.synapse import Synapse
-from neurosim.graph.tables import LONE_POOL
 from neurosim.graph.view import NodeData
+from neurosim.neurons.activation import AnyActivation
 
 if TYPE_CHECKING:
     from neurosim.graph.network import Network

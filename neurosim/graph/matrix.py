@@ -6,9 +6,9 @@ import numpy as np
 
 from neurosim.checks import Array
 from neurosim.errors import TooLargeError
-from neurosim.graph.blocks import Dense
-from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
-from neurosim.graph.tables import MAX_SYNAPSES, Tables
+from neurosim.graph.storage.blocks import Dense
+from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
+from neurosim.graph.storage.tables import MAX_SYNAPSES, Tables
 
 
 def read_matrix(tables: Tables, values: Array) -> Array:

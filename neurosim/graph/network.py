@@ -15,20 +15,20 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, Seed, as_finite, check_count, check_option, generator, suggestion
 from neurosim.errors import NeurosimError, NotFoundError
-from neurosim.graph.activations import AnyActivation
-from neurosim.graph.blocks import Listing
-from neurosim.graph.changes import exclusive
 from neurosim.graph.connecting import Pattern, connect_groups, connect_one
 from neurosim.graph.from_graph import add_graph, name_of
 from neurosim.graph.group import AllNeurons, Group, Groups
 from neurosim.graph.handle import counted, one_each, snapshot
-from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
 from neurosim.graph.matrix import presence, read_matrix, write_matrix
 from neurosim.graph.neuron import Neuron, Neurons, activation_columns
-from neurosim.graph.potentials import rest
+from neurosim.graph.schedules.potentials import rest
+from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.changes import exclusive
+from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
+from neurosim.graph.storage.tables import Schedule, Tables
 from neurosim.graph.synapse import AllSynapses, Synapse, Synapses
-from neurosim.graph.tables import Schedule, Tables
 from neurosim.graph.view import live_graph
+from neurosim.neurons.activation import AnyActivation
 
 Part: TypeAlias = Neurons | Synapse | Synapses
 SomeNeurons: TypeAlias = Neurons | str | Iterable[Neurons | str]

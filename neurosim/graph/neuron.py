@@ -6,11 +6,11 @@ import numpy as np
 
 from neurosim.checks import Array, check_option
 from neurosim.errors import NeurosimError, RemovedError
-from neurosim.graph.activations import BUILT_IN, Activation, AnyActivation
 from neurosim.graph.handle import Handle, one_each, snapshot
-from neurosim.graph.potentials import model_columns, model_of, potentials
-from neurosim.graph.spiking import LIF, SpikeTimes, SpikingModel
-from neurosim.graph.tables import LONE_POOL, Tables
+from neurosim.graph.schedules.potentials import model_columns, model_of, potentials
+from neurosim.graph.storage.tables import LONE_POOL, Tables
+from neurosim.neurons.activation import BUILT_IN, Activation, AnyActivation
+from neurosim.neurons.spiking import LIF, SpikeTimes, SpikingModel
 
 if TYPE_CHECKING:
     from neurosim.graph.network import Network

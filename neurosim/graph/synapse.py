@@ -8,13 +8,13 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError, RemovedError
 from neurosim.graph.attributes import Attributes
-from neurosim.graph.blocks import Listing
 from neurosim.graph.handle import Handle, counted, one_each, snapshot
-from neurosim.graph.lookup import FROZEN, PRESENT, SYMMETRIC
 from neurosim.graph.neuron import Neuron
-from neurosim.graph.plasticity import Plasticity
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
+from neurosim.graph.storage.tables import Tables
 from neurosim.graph.tied_loops import check_rewrite
+from neurosim.neurons.plasticity import Plasticity
 
 if TYPE_CHECKING:
     from neurosim.graph.network import Network

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from neurosim.errors import NeurosimError
-from neurosim.graph.blocks import Listing
 from neurosim.graph.handle import one_each
-from neurosim.graph.tables import Tables
+from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.tables import Tables
 
 Row = tuple[int, int, int]
 

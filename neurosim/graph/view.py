@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 
 from neurosim.graph.attributes import Attributes
-from neurosim.graph.blocks import Listing
 from neurosim.graph.neuron import Neuron
+from neurosim.graph.storage.blocks import Listing
 from neurosim.graph.synapse import Synapse
 
 if TYPE_CHECKING:

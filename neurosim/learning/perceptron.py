@@ -5,13 +5,13 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neurosim import learning
 from neurosim.checks import Array, Seed, check_count, check_number, check_option, generator
-from neurosim.engine import kernels
-from neurosim.engine.examples import as_data
-from neurosim.engine.propagation import Activity, activity
+from neurosim.engine.flowing.examples import as_data
+from neurosim.engine.flowing.propagation import Activity, activity
 from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph import Network, Neuron
-from neurosim.graph.changes import exclusive
+from neurosim.graph.storage.changes import exclusive
 from neurosim.learning.history import History
 
 Rule: TypeAlias = Literal["perceptron", "delta"]
@@ -38,17 +38,17 @@ class Unit:
         self.fewest = self.errors()
 
     def errors(self) -> int:
-        return kernels.perceptron.count_errors(*self.problem, self.weights)
+        return learning.perceptron_kernel.count_errors(*self.problem, self.weights)
 
     def perceptron_epoch(self, order: Array, rate: float) -> None:
-        self.fewest = kernels.perceptron.perceptron_epoch(
+        self.fewest = learning.perceptron_kernel.perceptron_epoch(
             *self.problem, order, rate, self.weights, self.pocket, self.fewest
         )
 
     def delta_epoch(self, order: Array, rate: float | None) -> float:
         if rate is None:  # an update then removes at most a fifth of its example's error
             rate = 0.2 / (self.problem[0] ** 2).sum(axis=1).max(initial=1e-300)
-        return kernels.perceptron.delta_epoch(*self.problem, order, rate, self.weights)
+        return learning.perceptron_kernel.delta_epoch(*self.problem, order, rate, self.weights)
 
     def result(self, pocket: bool) -> Array:
         weights = self.all_weights.copy()

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, Seed, check_count
 from neurosim.engine import Simulation
-from neurosim.engine.settling_runs import run_of
+from neurosim.engine.settling.runs import run_of
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network
 from neurosim.graph.network import Shape

@@ -18,24 +18,24 @@ from neurosim.checks import (
     check_count,
     generator,
 )
-from neurosim.engine.annealing import anneal
-from neurosim.engine.chains import Chains
-from neurosim.engine.circuit import lows
-from neurosim.engine.feeds import feeds, random_states
-from neurosim.engine.sampling import energies_of, exact, find_valleys, sample
+from neurosim.engine.settling.circuit import lows
+from neurosim.engine.thermal.annealing import anneal
+from neurosim.engine.thermal.chains import Chains
+from neurosim.engine.thermal.couplings import feeds, random_states
+from neurosim.engine.thermal.sampling import energies_of, exact, find_valleys, sample
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
-from neurosim.graph.activations import BuiltIn
-from neurosim.graph.changes import exclusive
 from neurosim.graph.connecting import connect_pairs
 from neurosim.graph.from_graph import add_graph
-from neurosim.graph.lookup import PRESENT, SYMMETRIC
 from neurosim.graph.network import Shape
-from neurosim.learning.contrastive import Phases
-from neurosim.learning.fitting import Method, fit
-from neurosim.learning.layers import Layers
-from neurosim.learning.likelihood import Likelihood, log_likelihood
-from neurosim.learning.training import RateSchedule
+from neurosim.graph.storage.changes import exclusive
+from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.learning.boltzmann.contrastive import Phases
+from neurosim.learning.boltzmann.fitting import Method, fit
+from neurosim.learning.boltzmann.layers import Layers
+from neurosim.learning.boltzmann.likelihood import Likelihood, log_likelihood
+from neurosim.learning.gradient.training import RateSchedule
+from neurosim.neurons.activation import BuiltIn
 from neurosim.patterns import as_bipolar, as_cue
 
 Levels: TypeAlias = tuple[int, int]

@@ -12,12 +12,12 @@ from numpy.typing import DTypeLike
 from neurosim.checks import Array, Seed, check_count, generator
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
-from neurosim.graph.activations import AnyActivation
-from neurosim.graph.blocks import Patches
 from neurosim.graph.connecting import connect_pairs, connect_patches
-from neurosim.graph.lookup import FROZEN, PRESENT
 from neurosim.graph.network import as_shape
+from neurosim.graph.storage.blocks import Patches
+from neurosim.graph.storage.lookup import FROZEN, PRESENT
 from neurosim.models.layered import add_layer, starting_weights
+from neurosim.neurons.activation import AnyActivation
 
 
 def convolve(

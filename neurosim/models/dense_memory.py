@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, as_finite, as_numbers, check_count, check_number
 from neurosim.engine import Simulation
-from neurosim.engine.settling_runs import run_of
+from neurosim.engine.settling.runs import run_of
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group
 from neurosim.graph.handle import counted, snapshot

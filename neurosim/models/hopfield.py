@@ -13,23 +13,23 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, Seed, check_count, check_number, check_option, generator
-from neurosim.engine.circuit import lines
-from neurosim.engine.settling import ORDERS, Order
-from neurosim.engine.settling_runs import Landmarks, settle
+from neurosim.engine.settling.circuit import lines
+from neurosim.engine.settling.events import ORDERS, Order
+from neurosim.engine.settling.runs import Landmarks, settle
 from neurosim.engine.ties import ties
 from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.graph import Network
-from neurosim.graph.activations import SIGN
-from neurosim.graph.changes import exclusive
 from neurosim.graph.from_graph import add_graph
 from neurosim.graph.handle import counted
 from neurosim.graph.matrix import presence, write_matrix
 from neurosim.graph.network import Shape, as_shape
-from neurosim.graph.tables import Tables
-from neurosim.graph.threshold import reaches
+from neurosim.graph.storage.changes import exclusive
+from neurosim.graph.storage.tables import Tables
 from neurosim.learning.storage import RULES, StorageRule, thresholds
 from neurosim.models.memory import Memory
 from neurosim.models.recall import Recall, Stored
+from neurosim.neurons.activation import SIGN
+from neurosim.neurons.threshold import reaches
 from neurosim.patterns import as_cue
 
 

@@ -10,8 +10,8 @@ from numpy.typing import DTypeLike
 from neurosim.checks import Array, Seed, check_count, generator
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
-from neurosim.graph.activations import AnyActivation
 from neurosim.graph.network import Shape, as_shape
+from neurosim.neurons.activation import AnyActivation
 
 
 def mlp(

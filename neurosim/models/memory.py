@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError, NotFoundError
 from neurosim.graph import Network
-from neurosim.graph.activations import BuiltIn
 from neurosim.graph.network import Shape, as_shape
+from neurosim.neurons.activation import BuiltIn
 from neurosim.patterns import Patterns, as_bipolar
 
 

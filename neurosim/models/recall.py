@@ -9,7 +9,7 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine import Trace
 from neurosim.engine.dynamics import Ending
-from neurosim.engine.settling_runs import Run
+from neurosim.engine.settling.runs import Run
 from neurosim.graph.handle import counted
 
 Verdict: TypeAlias = Literal["exact", "inverted", "mixture", "spurious"]

@@ -13,9 +13,9 @@ from numpy.typing import DTypeLike
 
 from neurosim.checks import Seed, check_count, generator
 from neurosim.graph import Group, Network
-from neurosim.graph.activations import AnyActivation
 from neurosim.graph.network import as_shape
 from neurosim.models.layered import add_layer
+from neurosim.neurons.activation import AnyActivation
 
 
 class Layer:

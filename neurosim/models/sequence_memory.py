@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, Seed, check_count
 from neurosim.engine import Simulation, Trace
-from neurosim.engine.circuit import summed_inputs
-from neurosim.engine.settling import Order
-from neurosim.engine.settling_runs import run_of
+from neurosim.engine.settling.circuit import summed_inputs
+from neurosim.engine.settling.events import Order
+from neurosim.engine.settling.runs import run_of
 from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.graph.handle import counted
 from neurosim.graph.matrix import write_matrix

@@ -1,31 +1,29 @@
 """Pictures: `draw` for a network, `plot` for a result, and `animate` for a run.
 
-`layouts`, `curves`, `colours` and `scene` work out what a picture holds, as plain arrays. The other
-modules only put that on matplotlib axes.
+`scene` and `colours` work out what a picture holds, as plain arrays. `plots` puts that on
+matplotlib axes, and `web` in a browser.
 """
 
-from neurosim.viz import (  # noqa: F401  (for `plot`)
+from neurosim.viz.animation import animate
+from neurosim.viz.drawing import draw
+from neurosim.viz.plots.dynamics import (  # noqa: F401  (for `plot`)
     annealings,
     distributions,
     experiments,
-    gradient_flow,
-    histories,
     landscapes,
     recalls,
-    traces,
 )
-from neurosim.viz.activations import plot_activations
-from neurosim.viz.animation import animate
-from neurosim.viz.cells import draw_cell
-from neurosim.viz.cuts import draw_cut
-from neurosim.viz.decisions import plot_decision
-from neurosim.viz.drawing import draw
-from neurosim.viz.feature_maps import plot_filters, plot_maps
-from neurosim.viz.fields import plot_fields
-from neurosim.viz.gates import plot_gates
+from neurosim.viz.plots.dynamics.cuts import draw_cut
+from neurosim.viz.plots.dynamics.spikes import plot_potentials, plot_raster, plot_rate
+from neurosim.viz.plots.dynamics.windows import plot_window
+from neurosim.viz.plots.learning import gradient_flow, histories  # noqa: F401
+from neurosim.viz.plots.learning.activations import plot_activations
+from neurosim.viz.plots.learning.cells import draw_cell
+from neurosim.viz.plots.learning.decisions import plot_decision
+from neurosim.viz.plots.learning.feature_maps import plot_filters, plot_maps
+from neurosim.viz.plots.learning.fields import plot_fields
+from neurosim.viz.plots.learning.gates import plot_gates
 from neurosim.viz.plotting import plot
-from neurosim.viz.spikes import plot_potentials, plot_raster, plot_rate
-from neurosim.viz.windows import plot_window
 
 __all__ = [
     "animate",

@@ -13,25 +13,25 @@ from PIL import Image
 
 from neurosim.checks import Array, check_count
 from neurosim.engine import Trace
-from neurosim.engine.annealing import Annealing
-from neurosim.engine.spike_trace import SpikeTrace
+from neurosim.engine.spiking.spike_trace import SpikeTrace
+from neurosim.engine.thermal.annealing import Annealing
 from neurosim.errors import NeurosimError
 from neurosim.files import replacing
-from neurosim.learning.edit_history import EditHistory
+from neurosim.learning.structure.edit_history import EditHistory
 from neurosim.models import Recall
 from neurosim.models.dense_memory import DenseRecall
 from neurosim.models.sequence_memory import Playback
 from neurosim.viz.canvas import figure_of, offscreen
 from neurosim.viz.colours import INK, Scale
 from neurosim.viz.drawing import Drawing, paper_size
-from neurosim.viz.edits import draw_stage, standing
 from neurosim.viz.frames import as_picture, clock, moments, pixels_of, states_at
-from neurosim.viz.layouts import Layout
-from neurosim.viz.recalls import grey_scale
-from neurosim.viz.scene import Scene, legible
-from neurosim.viz.spikes import FLASH, flashes
+from neurosim.viz.plots.dynamics.recalls import grey_scale
+from neurosim.viz.plots.dynamics.spikes import FLASH, flashes
+from neurosim.viz.plots.dynamics.traces import scale_of
+from neurosim.viz.plots.learning.edits import draw_stage, standing
+from neurosim.viz.scene.layouts import Layout
+from neurosim.viz.scene.scene import Scene, legible
 from neurosim.viz.stages import common_scene, stages
-from neurosim.viz.traces import scale_of
 
 Painter: TypeAlias = Callable[[int], list[Artist]]  # sets up one frame, and says what changed
 

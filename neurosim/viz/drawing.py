@@ -15,8 +15,8 @@ from neurosim.errors import NeurosimError
 from neurosim.graph import Network
 from neurosim.viz.canvas import LITERAL, axes, inches, legend
 from neurosim.viz.colours import CLAMPED, GREY, INK, NEGATIVE, POSITIVE, Scale, legible_on
-from neurosim.viz.layouts import Layout
-from neurosim.viz.scene import MAX_LINES, MAX_NAMED, Scene, legible, number
+from neurosim.viz.scene.layouts import Layout
+from neurosim.viz.scene.scene import MAX_LINES, MAX_NAMED, Scene, legible, number
 
 CIRCLE = np.exp(2j * np.pi * np.arange(48) / 48)
 SQUARE = 0.9 * CIRCLE / np.maximum(abs(CIRCLE.real), abs(CIRCLE.imag))

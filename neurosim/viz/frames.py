@@ -10,12 +10,12 @@ from matplotlib.patches import Patch, Rectangle
 from neurosim.checks import Array
 from neurosim.engine import Trace
 from neurosim.graph import Network
-from neurosim.graph.activations import SIGN
 from neurosim.models import Bidirectional
+from neurosim.neurons.activation import SIGN
 from neurosim.viz.canvas import LITERAL, inches, legend
 from neurosim.viz.colours import FAINT, INK, UNKNOWN, Scale
-from neurosim.viz.layouts import grids
-from neurosim.viz.scene import legible
+from neurosim.viz.scene.layouts import grids
+from neurosim.viz.scene.scene import legible
 
 BIPOLAR = Scale()
 GAP = np.inf  # in a picture of states: a place with no neuron, which stays clear

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurosim.learning.edit_history import EditHistory, EditStep
-from neurosim.viz.layouts import Layout
-from neurosim.viz.scene import Scene
+from neurosim.learning.structure.edit_history import EditHistory, EditStep
+from neurosim.viz.scene.layouts import Layout
+from neurosim.viz.scene.scene import Scene
 
 
 class Stage(NamedTuple):

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import neurosim as ns
-from neurosim.engine.kernels.plasticity import kind_of
+from neurosim.engine.native.spike_rules import kind_of
 
 
 def run(net, until, **options):

@@ -2,7 +2,7 @@ import networkx as nx
 import pytest
 
 import neurosim as ns
-from neurosim.io import edge_lists
+from neurosim.io.tables import edge_lists
 
 
 @pytest.fixture

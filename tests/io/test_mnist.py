@@ -11,7 +11,7 @@ import pytest
 import neurosim as ns
 from neurosim.errors import FileError
 
-module = sys.modules["neurosim.io.mnist"]
+module = sys.modules["neurosim.io.pictures.mnist"]
 IMAGES = bytes([0, 0, 8, 3, 0, 0, 0, 2, 0, 0, 0, 1, 0, 0, 0, 2, 0, 255, 51, 0])
 LABELS = bytes([0, 0, 8, 1, 0, 0, 0, 2, 7, 3])
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from neurosim.errors import FileError, NeurosimWarning, TooLargeError
-from neurosim.io.pattern_files import read_cue, read_patterns
+from neurosim.io.pictures.pattern_files import read_cue, read_patterns
 from neurosim.patterns import add_noise, alphabet, as_text
 
 TIGHT = alphabet((7, 5))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from neurosim.errors import FileError, TooLargeError
-from neurosim.io.pattern_files import read_cue, read_patterns
+from neurosim.io.pictures.pattern_files import read_cue, read_patterns
 from neurosim.patterns import alphabet, as_text, occlude
 
 LETTERS = alphabet((7, 5), "FLXO")

@@ -60,8 +60,8 @@ def test_samples_follow_the_exact_distribution(levels, clamped, spread, temperin
 @pytest.mark.parametrize("clamped", [False, True])
 @pytest.mark.parametrize("levels", CODINGS)
 def test_the_annealers_tabled_noise_gives_the_exact_distribution_too(levels, clamped):
-    from neurosim.engine.annealing import _Team
-    from neurosim.engine.feeds import feeds, random_states
+    from neurosim.engine.thermal.annealing import _Team
+    from neurosim.engine.thermal.couplings import feeds, random_states
 
     machine = random_machine(1, 8, levels, 0.4)
     if clamped:

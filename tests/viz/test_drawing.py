@@ -7,8 +7,8 @@ from matplotlib.colors import to_hex
 
 import neurosim as ns
 from neurosim.viz.colours import INK, NEGATIVE, PAPER, POSITIVE
-from neurosim.viz.layouts import arrange, choose
-from neurosim.viz.scene import Scene
+from neurosim.viz.scene.layouts import arrange, choose
+from neurosim.viz.scene.scene import Scene
 
 
 def part(ax, name):

@@ -7,7 +7,7 @@ from PIL import Image
 
 import neurosim as ns
 from neurosim.viz.colours import UNKNOWN, Scale
-from neurosim.viz.layouts import arrange
+from neurosim.viz.scene.layouts import arrange
 
 GREYS = np.linspace(0, 1, 48).reshape(3, 4, 4)
 

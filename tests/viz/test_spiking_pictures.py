@@ -5,7 +5,7 @@ from PIL import Image
 
 import neurosim as ns
 from neurosim.viz.colours import NEGATIVE, POSITIVE
-from neurosim.viz.layouts import arrange, choose
+from neurosim.viz.scene.layouts import arrange, choose
 
 
 def run(net, until):

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import neurosim as ns
-from neurosim.viz.scene import Scene
+from neurosim.viz.scene.scene import Scene
 from neurosim.viz.stages import common_scene, stages
 
 X = np.array(list(product([-1, 1], repeat=3)))

@@ -1,0 +1,47 @@
+"""`Stepper`: a flowing network's coming steps, worked out by the kernel from its state and past."""
+
+from neurosim.checks import Array
+from neurosim.engine import kernels
+from neurosim.engine.flowing.examples import for_kernel
+from neurosim.engine.flowing.plan import plan
+from neurosim.engine.flowing.workspace import numbers, own_activations, read_past, workspace
+from neurosim.graph.storage.tables import Tables
+
+STEP_VALUES = 200_000  # how many neurons × steps it takes at once
+
+
+class Stepper:
+    """It keeps the steps that delays can still reach, so a step costs the same for any delay."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables, self.plan, size = tables, tables.from_structure(plan), tables.neurons.count
+        self.most = max(self.plan.memory, 1 + STEP_VALUES // size) if self.plan.memory else 1
+        self.work = workspace(tables, self.plan, 2 * self.most, 1, keeps=True)
+        self.values, self.summed = (rows.reshape(-1, size) for rows in self.work[:2])
+        self.row = 0  # the first of the past steps in `values`
+        self.step: float | None = None  # the one that follows those
+
+    def forget(self) -> None:
+        """The past has been amended, and must be read again."""
+        self.step = None
+
+    def look(self, step: float, count: int) -> tuple[Array, Array]:
+        """The summed inputs and states of up to `count` steps, if the inputs stay as they are."""
+        tables, memory, count = self.tables, self.plan.memory, max(1, min(count, self.most))
+        if step != self.step:
+            self.values[:memory], self.row, self.step = read_past(tables, step, memory), 0, step
+        elif self.row >= self.most:
+            self.values[:memory], self.row = self.values[self.row : self.row + memory], 0
+        inputs = tables.neurons["state"][self.plan.inputs].astype(tables.dtype)
+        X = for_kernel(inputs[None, None].repeat(count, axis=1))
+        work = self.work._replace(values=self.values[self.row :].ravel())
+        with own_activations(tables):
+            kernels.flowing.propagate(
+                self.plan, numbers(tables), work, X, X, work.examples, 0, count, 0
+            )
+        return self.summed[:count], self.values[self.row + memory : self.row + memory + count]
+
+    def keep(self, count: int) -> None:
+        """So many of those steps have now happened."""
+        assert self.step is not None
+        self.row, self.step = self.row + count, self.step + count

@@ -1,0 +1,108 @@
+"""How kernels are compiled."""
+
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from neurosim import clock
+from neurosim.neurons import spiking, threshold
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered so that they vectorise, but NaN and infinity keep their meaning.
+OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+
+# numba's cache notices a change only in a function's own file. With this in the cached name, a
+# change in any kernel is noticed.
+_PACKAGE = Path(clock.__file__).parent
+_READ = ("engine/native/*.py", "engine/flowing/steps.py", "neurons/*.py", "clock.py")
+_SOURCES = [path.read_bytes() for pattern in _READ for path in sorted(_PACKAGE.glob(pattern))]
+for _folder in ("engine", "learning"):
+    _texts = map(Path.read_bytes, sorted((_PACKAGE / _folder).rglob("*.py")))
+    _SOURCES += [text for text in _texts if b"compiling import" in text]
+EDITION = zlib.crc32(b"".join(_SOURCES))
+
+
+class _Notice(event.Listener):
+    """Tells a person who is waiting why, once. It hears of other libraries' functions too."""
+
+    is_due = True
+    count = 0  # of the times that numba has compiled or loaded something
+
+    def on_start(self, happening: Any) -> None:
+        self.count += 1
+        function = getattr((happening.data or {}).get("dispatcher"), "py_func", None)
+        is_ours = str(getattr(function, "__module__", "")).startswith("neurosim.")
+        if (
+            is_ours
+            and self.is_due
+            and ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty()))
+        ):
+            self.is_due = False
+            print(
+                "neurosim is compiling. That takes some seconds, on first use only.",
+                file=sys.stderr,
+            )
+
+    def on_end(self, happening: Any) -> None: ...
+
+
+NOTICE = _Notice()
+event.register("numba:compile", NOTICE)
+event.register("numba:compiler_lock", NOTICE)
+
+
+def compiled(function: Function, **options: Any) -> Function:
+    """Compile on the first call, and keep the result on disk where there is a place to write."""
+    function.__qualname__ += f"_{EDITION:08x}"
+    try:
+        return numba.njit(cache=True, nogil=True, **OPTIONS, **options)(function)
+    except RuntimeError:
+        return numba.njit(nogil=True, **OPTIONS, **options)(function)
+
+
+def in_place(function: Function) -> Function:
+    """Compile a kernel that makes no arrays. Slices then cost nothing: nobody counts references."""
+    return compiled(function, _nrt=False)
+
+
+def shared(function: Function) -> Function:
+    """Leave a function as plain Python, and let kernels call it too. It must make no arrays."""
+    return register_jitable(_nrt=False, **OPTIONS)(function)
+
+
+def inlined(function: Function) -> Function:
+    """Like `shared`, for a function so small that a call would cost more than its work."""
+    return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
+
+
+def exactly(function: Any) -> Any:
+    """A copy of a user's function for kernels to call, with its arithmetic in the order written."""
+    twin = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    return register_jitable(error_model="numpy")(twin)
+
+
+def callback(function: Any, signature: Any, cache: bool) -> Any:
+    """Compile a function now, for a kernel to call by its address."""
+    try:
+        return numba.cfunc(signature, cache=cache, error_model="numpy")(function)
+    except RuntimeError:  # there is no place to write
+        return numba.cfunc(signature, error_model="numpy")(function)
+
+
+# The plain functions that kernels share with the rest of the package.
+for _function in (
+    *(clock.ticks_per_unit, clock.on_tick, clock.next_tick, clock.arrival),
+    *(threshold.tie_width, threshold.reaches, threshold.fire),
+    *(spiking.leak, spiking.time_to_threshold),
+):
+    inlined(_function)

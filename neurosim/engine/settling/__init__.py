@@ -1,0 +1,1 @@
+"""Settling networks, whose neurons wake one at a time."""

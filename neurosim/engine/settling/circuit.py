@@ -1,0 +1,142 @@
+"""A settling network as its kernel reads it: for each neuron, the synapses that leave it.
+
+A *line* is the part of an axon that has one delay. Line i is neuron i's undelayed one, and the
+delayed lines follow. A line's synapses lie in *stretches* of neighbouring ids and neighbouring
+targets, so a row of a dense block is one stretch and is added as a vector.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from neurosim.checks import Array
+from neurosim.engine.ties import ties
+from neurosim.errors import NeurosimError
+from neurosim.graph.storage.blocks import Dense
+from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.graph.storage.tables import Tables
+from neurosim.neurons.activation import PRODUCT, SIGN, STEP
+from neurosim.neurons.threshold import fire
+
+
+class Lines(NamedTuple):
+    """What follows from the structure alone."""
+
+    first: Array  # for each line, its first row of `stretches`
+    stretches: Array  # rows of (first synapse, first target, length)
+    sources: Array
+    delays: Array
+    free: Array  # which neurons update
+    present: Array
+    two_level: Array  # which are sign or step neurons
+    all_two_level: bool  # of those that update
+    symmetric: bool
+
+
+class Circuit(NamedTuple):
+    """What the kernel needs."""
+
+    first: Array
+    stretches: Array
+    weights: Array
+    bias: Array
+    low: Array  # the state of a neuron that is off
+    tie: Array  # how far rounding may move its summed input
+    keeps_ties: bool
+    symmetric: bool
+
+
+def lines(tables: Tables) -> Lines:
+    kinds, free = tables.neurons["activation"], ~tables.held()
+    for neuron in (free & (kinds == PRODUCT)).nonzero()[0][:1]:
+        name = tables.names[neuron]
+        raise NeurosimError(f"{name!r} is a product neuron, which a settling network cannot run.")
+    size, two_level = tables.neurons.count, (kinds == SIGN) | (kinds == STEP)
+    synapses, sources, targets, lengths = map(np.concatenate, zip(*_stretches(tables), strict=True))
+
+    delays, line = tables.delay_of(synapses), sources
+    delayed = delays > 0
+    branches, branch = np.unique(sources[delayed] + 1j * delays[delayed], return_inverse=True)
+    line[delayed] = size + branch
+    order = line.argsort(kind="stable")
+    first = line[order].searchsorted(np.arange(size + len(branches) + 1))
+
+    flags = tables.synapses["flags"]
+    symmetric = not (
+        delayed.any()
+        or (flags & (PRESENT | SYMMETRIC) == PRESENT).any()
+        or _has_loops(tables, synapses, sources, targets, lengths)
+    )
+    return Lines(
+        first,
+        np.column_stack(
+            [column[order].astype(np.uint32) for column in (synapses, targets, lengths)]
+        ),
+        np.append(np.arange(size), branches.real.astype(np.int64)),
+        np.append(np.zeros(size), branches.imag),
+        free,
+        tables.neurons["present"].copy(),
+        two_level,
+        bool(two_level[free].all()),
+        symmetric,
+    )
+
+
+def delayed_lines(tables: Tables) -> dict[tuple[int, float], int]:
+    """The line for each (source, delay)."""
+    wiring, size = tables.from_structure(lines), tables.neurons.count
+    branches = zip(wiring.sources[size:].tolist(), wiring.delays[size:].tolist(), strict=True)
+    return {branch: line for line, branch in enumerate(branches, size)}
+
+
+def circuit(tables: Tables) -> Circuit:
+    wiring, weights = tables.from_structure(lines), tables.synapses["weight"]
+    bias = tables.neurons["bias"].astype(float)
+    low, tie, keeps = lows(tables), tables.from_values(ties), tables.keeps_ties
+    return Circuit(wiring.first, wiring.stretches, weights, bias, low, tie, keeps, wiring.symmetric)
+
+
+def lows(tables: Tables) -> Array:
+    return np.where(tables.neurons["activation"] == STEP, 0.0, -1.0)
+
+
+def responses(tables: Tables, inputs: Array, states: Array) -> Array:
+    """What two-level neurons in some states make of some inputs at T = 0. Rows are by id."""
+    low, tie = lows(tables), tables.from_values(ties)
+    return fire(inputs, states, low, tie, tables.keeps_ties, 0, 0)
+
+
+def summed_inputs(tables: Tables, states: Array) -> Array:
+    """Every neuron's input, with its bias, in each of some states that have lasted for long."""
+    weights = tables.synapses["weight"]
+    inputs = np.tile(tables.neurons["bias"].astype(float), (len(states), 1))
+    for block in tables.all_blocks():
+        if isinstance(block, Dense):
+            inputs[:, block.targets] += states.take(block.sources, axis=1) @ block.matrix(weights)
+        elif len((listing := block.listing()).ids):
+            from scipy.sparse import coo_array
+
+            inputs += states @ coo_array(
+                (weights[listing.ids], listing[1:]), (inputs.shape[1],) * 2
+            )
+    return inputs
+
+
+def _stretches(tables: Tables) -> Iterator[tuple[Array, Array, Array, Array]]:
+    """Block by block: the stretches' first synapses, sources, first targets and lengths."""
+    for block in tables.all_blocks():
+        if isinstance(block, Dense) and tables.common_delay(block) is not None:
+            starts = np.append(0, (np.diff(block.targets) != 1).nonzero()[0] + 1)
+            lengths = np.diff(starts, append=len(block.targets))
+            ids, sources, targets = block.cross(np.arange(len(block.sources)), starts)
+            yield ids, sources, targets, np.tile(lengths, len(block.sources))
+        else:
+            ids, sources, targets = tables.present(block.listing())
+            yield ids, sources, targets, np.ones(len(ids), np.int64)
+
+
+def _has_loops(tables: Tables, ids: Array, sources: Array, targets: Array, lengths: Array) -> bool:
+    offsets = sources - targets
+    loops = (ids + offsets)[(offsets >= 0) & (offsets < lengths)]
+    return bool((tables.synapses["flags"][loops] & PRESENT).any())

@@ -1,0 +1,1 @@
+"""Spiking networks, simulated exactly from event to event."""

@@ -1,0 +1,353 @@
+"""The spiking schedule, event by event, with no time step. Watched runs use this loop too.
+
+A potential is kept as its value at the time `since`, and is worked out only when a spike arrives.
+A neuron's `since` lies ahead while it is refractory.
+
+Within one instant, all that is due arrives before any threshold is tested. Then neurons fire stage
+by stage, each after those that reach it without delay. So the order of wiring decides nothing.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from neurosim.checks import Array
+from neurosim.clock import arrival, next_tick, on_tick
+from neurosim.engine.native.callbacks import ask_python
+from neurosim.engine.native.compiling import in_place, inlined, shared
+from neurosim.engine.native.polynomials import expm1
+from neurosim.engine.native.spike_rules import ARRIVAL, BOUND, SPIKE
+from neurosim.engine.native.views import part
+from neurosim.engine.randomness import bits, uniform
+from neurosim.engine.spiking.event_queue import ENTRY as ENTRY, drop_first, push
+from neurosim.neurons.spiking import leak, time_to_threshold
+from neurosim.neurons.threshold import reaches, tie_width
+
+LEAKY, OWN, POISSON, TIMED, SILENT = range(5)  # kinds of cell
+# An event's rank is one of these, plus a line or a neuron. FIRING goes up by STAGE for each stage.
+STAGE = 1 << 32
+LOOK_AHEAD, BOOKED, ARRIVING, FIRING = (rank * STAGE for rank in range(4))
+DRIFT, TIME_TO_FIRE = BOUND + 1, BOUND + 2  # questions for Python, after those for a rule
+# Nearly every input moves the time at which a driven neuron would fire. So that time is put on the
+# agenda only once it lies within a short window, and all neurons are looked at between windows.
+WINDOW = 0.5
+SHORTEST_GAP = 1e-4  # between two spikes of a neuron; any less is runaway
+WORK_PER_CALL = 20_000_000  # a kernel cannot be interrupted
+
+CELL = np.dtype(
+    [(name, "f8") for name in ("drive", "rate", "threshold")]  # 1/τ, or a source's spikes a ms
+    + [("near", "f8"), ("kind", "i2"), ("probed", "i2"), ("model", "i4")]  # near the threshold
+    + [(name, "f8") for name in ("queued", "reset", "refractory")]
+)
+SOURCE = np.dtype(  # what is seldom needed, apart so that `CELL` fits a cache line
+    [
+        ("stage", "i8"),
+        ("key", "u8"),
+        ("first", "i8"),
+        ("stop", "i8"),
+        ("origin", "f8"),
+        ("next", "f8"),
+        ("last", "f8"),
+    ]
+)
+CLOCK = np.dtype(
+    [(name, "f8") for name in ("time", "done", "window_end")]
+    + [(name, "i8") for name in ("count", "logged", "tied", "halt", "runaway", "diverged")]
+)
+
+
+@shared
+def _due(cell: Any, source: Any, potential: float, since: float) -> float:
+    """When a neuron will fire, if nothing reaches it first."""
+    if cell.kind > OWN:
+        return source.next
+    if potential >= cell.threshold:
+        return since
+    if cell.kind == LEAKY:
+        wait = time_to_threshold(potential, cell.drive, cell.threshold, 1 / cell.rate)
+    else:
+        wait = ask_python(TIME_TO_FIRE, cell.model, potential, cell.drive, 0.0)
+    return on_tick(since + wait)
+
+
+@inlined
+def _may_fire_soon(cell: Any, potential: float, since: float, window_end: float) -> bool:
+    """A leaky neuron rises more slowly than along a straight line, which is cheaper to follow."""
+    rise = (cell.drive - potential) * cell.rate * min(window_end - since, 1e9)
+    drifts_there = (potential + rise >= cell.near) & (cell.drive > cell.threshold)
+    return (cell.kind != LEAKY) | (potential >= cell.near) | drifts_there
+
+
+@inlined
+def _book(net: Any, i: Any, heap: Array, clock: Any) -> None:
+    """Put a neuron's firing on the agenda, unless it is there for an earlier time."""
+    cell, due = net.cells[i], clock.time
+    if not net.state[i]:
+        due = max(_due(cell, net.sources[i], net.potential[i], net.since[i]), clock.time)
+    if due < cell.queued and (cell.kind != LEAKY or due <= clock.window_end):
+        cell.queued = due
+        push(heap, clock, due, FIRING + net.sources[i].stage * STAGE + i, 0.0)
+
+
+@shared
+def _next_poisson(source: Any, rate: float, earliest: float) -> float:
+    """Each mean interval has random numbers of its own, so a train can be taken up anywhere."""
+    span = math.floor((-next_tick(-earliest) - source.origin) * rate)
+    time, count, spike = float(span), 0, -math.inf
+    while spike < earliest:
+        time, count = time - math.log(uniform(bits(source.key, span), count)), count + 1
+        if time < span + 1:
+            spike = on_tick(source.origin + time / rate)
+        else:
+            span, time, count = span + 1, span + 1.0, 0
+    return spike
+
+
+@shared
+def _next_spike(net: Any, i: Any, earliest: float) -> float:
+    cell, source = net.cells[i], net.sources[i]
+    if cell.kind == POISSON:
+        return _next_poisson(source, cell.rate, earliest)
+    first, stop = source.first, source.stop if cell.kind == TIMED else source.first
+    while first < stop:  # by bisection
+        middle = (first + stop) // 2
+        if on_tick(source.origin + net.times[middle]) < earliest:
+            first = middle + 1
+        else:
+            stop = middle
+    is_left = cell.kind == TIMED and first < source.stop
+    return on_tick(source.origin + net.times[first]) if is_left else math.inf
+
+
+@shared
+def _note(
+    log: Array, clock: Any, neuron: Any, potential: float, since: float, drive: float, spikes: bool
+) -> None:
+    """Log a spike. Other rows are a probed neuron's potential, with `since` and the drive."""
+    row = log[clock.logged]
+    row.time, row.neuron, row.input, row.new = clock.time, neuron, potential, spikes
+    row.old, row.energy = (0.0, math.nan) if spikes else (since, drive)
+    clock.logged += 1
+
+
+@shared
+def _ask_rule(
+    plastic: Any, rules: Any, synapse: int, event: int, weight: float, value: float, clock: Any
+) -> float:
+    number, sign = plastic.rule[synapse], plastic.sign[synapse]
+    weight = math.copysign(weight, sign) if sign else weight
+    kind = plastic.kinds[number]
+    if kind < 0:
+        new = ask_python(event, synapse, weight, value, 0.0)
+    else:
+        numbers, memory = plastic.numbers[number].ctypes.data, plastic.memory[synapse].ctypes.data
+        new = rules(kind, numbers, memory, event, weight, value)
+    if not abs(new) <= plastic.largest:
+        clock.diverged, new = synapse, weight
+    return 0.0 if new * sign < 0 else new
+
+
+@shared
+def _adapt(net: Any, plastic: Any, rules: Any, synapse: Any, event: int, clock: Any) -> None:
+    """Apply a synapse's rule, when a spike arrives at it or when its target fires."""
+    weight = np.float64(net.weights[synapse])
+    new = _ask_rule(plastic, rules, synapse, event, weight, clock.time, clock)
+    if not len(plastic.leader) or plastic.next_tied[synapse] == synapse:
+        net.weights[synapse] = new
+    elif new != weight:  # its change waits for those of the synapses tied to it
+        leader = plastic.leader[synapse]
+        if math.isnan(plastic.change[leader]):
+            plastic.changed[clock.tied], plastic.change[leader] = leader, 0.0
+            clock.tied += 1
+        plastic.change[leader] += new - weight
+
+
+@shared
+def _adapt_tied(net: Any, plastic: Any, rules: Any, clock: Any) -> None:
+    """At the end of an instant, tied synapses all take the sum of their changes."""
+    for leader in part(plastic.changed, 0, clock.tied):
+        weight = np.float64(net.weights[leader])
+        new = _ask_rule(
+            plastic, rules, leader, BOUND, weight, weight + plastic.change[leader], clock
+        )
+        member = plastic.next_tied[leader]
+        while member != leader:
+            new, member = 0.0 if new * plastic.sign[member] < 0 else new, plastic.next_tied[member]
+        net.weights[leader], plastic.change[leader], member = (
+            new,
+            math.nan,
+            plastic.next_tied[leader],
+        )
+        while member != leader:
+            net.weights[member], member = new, plastic.next_tied[member]
+    clock.tied = 0
+
+
+@inlined
+def _deliver(
+    net: Any, synapses: Array, targets: Array, heap: Array, clock: Any, log: Array
+) -> None:
+    """A spike reaches some synapses, which all have different targets.
+
+    This is nearly all of the work, so it is done in short, plain loops: work out how far each
+    target has leaked, add the weights, and then see to the few that need more.
+    """
+    time = clock.time
+    end = clock.window_end
+    cells = net.cells
+    potentials = net.potential
+    sinces = net.since
+    count = len(targets)
+    pending = net.pending
+    decays = net.decays
+    for k in range(count):
+        decays[k] = (sinces[targets[k]] - time) * cells[targets[k]].rate
+    for k in range(count):
+        decays[k] = expm1(decays[k])
+    waiting = np.uint64(0)
+    for k in range(count):
+        i, weight = targets[k], net.weights[synapses[k]]
+        cell, old, since = cells[i], potentials[i], sinces[i]
+        hears = since <= time
+        leaks = hears & (cell.kind == LEAKY)
+        new = leak(old, cell.drive, decays[k]) + weight
+        potentials[i], sinces[i] = new if leaks else old, time if leaks else since
+        pending[waiting] = k
+        waiting += np.uint64(hears & (_may_fire_soon(cell, new, time, end) | (cell.probed != 0)))
+    for k in part(pending, 0, waiting):
+        i, cell, weight = np.int64(targets[k]), cells[targets[k]], net.weights[synapses[k]]
+        if cell.kind == OWN:
+            drifted = ask_python(DRIFT, cell.model, potentials[i], cell.drive, time - sinces[i])
+            potentials[i], sinces[i] = drifted + weight, time
+        if cell.kind <= OWN:
+            tie = tie_width(abs(cell.threshold) + abs(weight), 1, net.weights.itemsize)
+            if potentials[i] < cell.threshold and reaches(potentials[i] - cell.threshold, tie):
+                potentials[i] = cell.threshold if weight else potentials[i]
+            _book(net, i, heap, clock)
+            if cell.probed:
+                _note(log, clock, i, potentials[i], time, cell.drive, False)
+
+
+@inlined
+def _send_on(net: Any, source: int, line: int, sent: float, heap: Array, clock: Any) -> None:
+    """Book a spike's arrival on the first of its source's delayed lines, from this one on."""
+    if line < len(net.owners) and net.owners[line] == source:
+        push(heap, clock, arrival(sent, net.delays[line]), ARRIVING + line, sent)
+
+
+@inlined
+def _fire(net: Any, plastic: Any, rules: Any, i: int, heap: Array, clock: Any, log: Array) -> None:
+    cell, source, time = net.cells[i], net.sources[i], clock.time
+    if cell.kind <= OWN and time - source.last < SHORTEST_GAP and not net.state[i]:
+        clock.runaway = i
+    reached = max(net.potential[i], cell.threshold) if cell.kind <= OWN else math.nan
+    _note(log, clock, i, reached, time, 0.0, True)
+    source.last, net.state[i] = time, 0
+    if cell.kind <= OWN:
+        net.potential[i], net.since[i] = cell.reset, on_tick(time + cell.refractory)
+        if cell.probed:
+            _note(log, clock, i, cell.reset, net.since[i], cell.drive, False)
+    elif source.next <= time:
+        source.next = _next_spike(net, i, next_tick(time))
+    _book(net, i, heap, clock)
+    if len(plastic.rule):
+        for place in range(plastic.first[i], plastic.first[i + 1]):
+            _adapt(net, plastic, rules, plastic.incoming[place], SPIKE, clock)
+    if net.first[i] < net.first[i + 1]:
+        push(heap, clock, time, ARRIVING + i, time)
+    _send_on(net, i, net.first_delayed[i], time, heap, clock)
+
+
+@inlined
+def _fire_stage(net: Any, plastic: Any, rules: Any, heap: Array, clock: Any, log: Array) -> int:
+    """Fire all the neurons of the first stage that are due, before any hears of another."""
+    stage, count = heap[0].rank // STAGE, 0
+    while clock.count and heap[0].time == clock.time and heap[0].rank // STAGE == stage:
+        i = heap[0].rank % STAGE
+        drop_first(heap, clock)
+        if net.cells[i].queued == clock.time:  # or else it has been booked for another time since
+            net.cells[i].queued, net.wave[count], count = math.inf, i, count + 1
+    for i in part(net.wave, 0, count):
+        due = _due(net.cells[i], net.sources[i], net.potential[i], net.since[i])
+        if net.state[i] or due <= clock.time:
+            _fire(net, plastic, rules, i, heap, clock, log)
+        else:
+            _book(net, i, heap, clock)
+    return count
+
+
+@in_place
+def begin(net: Any, heap: Array, clocks: Array, in_flight: Array) -> None:
+    """Fill the agenda anew, at the clock's time. `in_flight` has the latest spikes."""
+    clock, driven = clocks[0], False
+    clock.count, clock.window_end = 0, math.inf
+    for cell in net.cells:
+        driven |= cell.kind == LEAKY and cell.drive > cell.threshold
+    if driven:
+        clock.window_end = clock.time
+        push(heap, clock, clock.time, LOOK_AHEAD, 0.0)
+    for i in range(len(net.cells)):
+        net.sources[i].next = _next_spike(net, i, clock.time)
+        _book(net, i, heap, clock)
+    for spike in in_flight:
+        line = net.first_delayed[spike.neuron]
+        while (
+            line < len(net.owners)
+            and net.owners[line] == spike.neuron
+            and arrival(spike.time, net.delays[line]) < clock.time
+        ):
+            line += 1
+        _send_on(net, spike.neuron, line, spike.time, heap, clock)
+    if len(net.booked_times):
+        push(heap, clock, net.booked_times[0], BOOKED, 0.0)
+
+
+@in_place
+def advance(
+    net: Any, plastic: Any, rules: Any, heap: Array, clocks: Array, log: Array, until: float
+) -> None:
+    """Do what is due before a time. It returns early after much work, or if short of room."""
+    clock, size, work = clocks[0], len(net.cells), 0
+    clock.logged = 0
+    while clock.count and heap[0].time < until and not clock.halt and clock.runaway < 0:
+        if clock.count + 3 * size + 4 > len(heap) or clock.logged + 2 * size + 2 > len(log):
+            return
+        if work > WORK_PER_CALL or (clock.diverged >= 0 and heap[0].time > clock.time):
+            return
+        clock.time = clock.done = heap[0].time
+        index, sent = heap[0].rank % STAGE, heap[0].sent
+        action = heap[0].rank - index
+        if action >= FIRING:
+            work += net.cost * _fire_stage(net, plastic, rules, heap, clock, log)
+        elif action == LOOK_AHEAD:
+            drop_first(heap, clock)
+            clock.window_end = end = on_tick(clock.time + WINDOW)
+            for i in range(size):
+                cell = net.cells[i]
+                if cell.kind == LEAKY and _may_fire_soon(cell, net.potential[i], net.since[i], end):
+                    _book(net, i, heap, clock)
+            push(heap, clock, end, LOOK_AHEAD, 0.0)
+            work += size + 20
+        else:
+            drop_first(heap, clock)
+            if action == BOOKED:
+                synapses = part(net.booked_synapses, index, 1)
+                targets = part(net.booked_targets, index, 1)
+                if index + 1 < len(net.booked_times):
+                    push(heap, clock, net.booked_times[index + 1], BOOKED + index + 1, 0.0)
+            else:
+                first, count = net.first[index], net.first[index + 1] - net.first[index]
+                synapses, targets = (
+                    part(net.synapses, first, count),
+                    part(net.targets, first, count),
+                )
+                if index >= size:
+                    _send_on(net, net.owners[index], index + 1, sent, heap, clock)
+            _deliver(net, synapses, targets, heap, clock, log)
+            for synapse in part(synapses, 0, len(synapses) if len(plastic.rule) else 0):
+                if plastic.rule[synapse]:
+                    _adapt(net, plastic, rules, np.int64(synapse), ARRIVAL, clock)
+            work += net.cost
+        if clock.tied and not (clock.count and heap[0].time == clock.time):
+            _adapt_tied(net, plastic, rules, clock)

@@ -1,0 +1,1 @@
+"""Symmetric networks at a temperature: annealing, and sampling the Boltzmann distribution."""

@@ -1,0 +1,86 @@
+"""Many annealing runs side by side: a neuron's row of `states` has a lane for each run.
+
+Every lane does what a sequential simulation with Metropolis flips does, by the same rule and with
+the same noise. All lanes wake the same neuron at once, so one pass over its synapses serves them
+all.
+"""
+
+from typing import Any
+
+from neurosim.checks import Array
+from neurosim.engine.native.compiling import in_place, inlined
+from neurosim.engine.native.tiles import weigh_rows
+from neurosim.engine.native.views import part
+from neurosim.engine.randomness import EXPONENTIAL, LANES, table_place
+from neurosim.engine.settling.kernel import metropolis
+from neurosim.neurons.threshold import fire
+
+
+@inlined
+def _sum_inputs(inputs: Array, weights: Array, feeds: Any, neuron: int, states: Array) -> None:
+    first, count = feeds.first[neuron], feeds.first[neuron + 1] - feeds.first[neuron]
+    weigh_rows(inputs, part(weights, first, count), part(feeds.sources, first, count), states)
+
+
+@inlined
+def _is_close(
+    rough: Array, state: Array, noise: Array, temperature: float, feeds: Any, i: int
+) -> bool:
+    """Whether, in any lane, neuron i's input is too near its threshold for float32 to decide."""
+    gap = 1 - feeds.low[i]
+    offset = feeds.bias[i]
+    doubt = feeds.doubt[i] + gap * feeds.tie[i]
+    close = False
+    for lane in range(len(state)):
+        close |= (
+            abs(gap * (rough[lane] + offset) - temperature * metropolis(noise[lane], state[lane]))
+            < doubt
+        )
+    return close
+
+
+@inlined
+def _update(
+    inputs: Array, state: Array, noise: Array, temperature: float, feeds: Any, i: int
+) -> bool:
+    """Give neuron i its next state in every lane. Returns whether it flipped in any."""
+    bias, low, tie, flipped = feeds.bias[i], feeds.low[i], feeds.tie[i], False
+    keeps = feeds.keeps_ties
+    for lane in range(len(state)):
+        push = metropolis(noise[lane], state[lane])
+        new = fire(inputs[lane] + bias, state[lane], low, tie, keeps, temperature, push)
+        flipped |= new != state[lane]
+        state[lane] = new
+    return flipped
+
+
+@in_place
+def measure(feeds: Any, states: Array, inputs: Array, energies: Array) -> None:
+    """Set each lane's energy."""
+    for lane in range(LANES):
+        energies[lane] = 0
+    for i in range(len(states)):
+        _sum_inputs(inputs, feeds.weights, feeds, i, states)
+        for lane in range(LANES):
+            energies[lane] -= states[i, lane] * (0.5 * inputs[lane] + feeds.bias[i])
+
+
+@in_place
+def sweep(
+    feeds: Any, key: Any, first: int, temperatures: Array, states: Array, rough: Array, exact: Array
+) -> bool:
+    """Do a sweep at each temperature, counting from `first`. Returns whether any neuron flipped.
+
+    Inputs are summed in float32, at twice the speed, and again exactly if that might have mattered.
+    """
+    flipped = False
+    for k in range(len(temperatures)):
+        for i in feeds.free:
+            noise = part(EXPONENTIAL, table_place(key, first + k, i), LANES)
+            _sum_inputs(rough, feeds.rough_weights, feeds, i, states)
+            if feeds.doubt[i] and _is_close(rough, states[i], noise, temperatures[k], feeds, i):
+                _sum_inputs(exact, feeds.weights, feeds, i, states)
+                flipped |= _update(exact, states[i], noise, temperatures[k], feeds, i)
+            else:
+                flipped |= _update(rough, states[i], noise, temperatures[k], feeds, i)
+    return flipped

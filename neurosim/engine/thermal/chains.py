@@ -1,0 +1,126 @@
+"""`Chains`: independent runs of a symmetric network at a temperature, away from its own state."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neurosim.checks import Array
+from neurosim.engine import kernels
+from neurosim.engine.settling.circuit import circuit
+from neurosim.graph.storage.past import CHANGE
+from neurosim.graph.storage.tables import Tables
+
+WORK_PER_CALL = 3e8  # a kernel cannot be interrupted
+MOST_VALLEYS = 64
+
+
+class Valleys(NamedTuple):
+    """Some low states, between which chains may jump."""
+
+    states: Array  # a row of on and off for each, by id
+    chances: Array  # with which each is offered
+    every: int = 1  # how many sweeps to a jump
+
+    @classmethod
+    def among(cls, states: Array, energies: Array, temperature: float = 1.0) -> "Valleys":
+        """The lowest of some states. The lower are offered more often, but all sometimes."""
+        order = energies.argsort(kind="stable")
+        _, firsts = np.unique(np.packbits(states[order] > 0, axis=1), axis=0, return_index=True)
+        kept = order[np.sort(firsts)[:MOST_VALLEYS]]
+        weights = np.exp((energies.min() - energies[kept]) / temperature)
+        chances = 0.7 * weights / weights.sum() + 0.3 / len(kept)
+        return cls(states[kept] > 0, chances, 1 + states.shape[1] // 100)
+
+
+NO_VALLEYS = Valleys(np.zeros((0, 0), bool), np.zeros(0))
+
+
+class Chains(NamedTuple):
+    """A row of each array for each chain, as the settling kernel takes them."""
+
+    runs: Array
+    free: Array
+    states: Array
+    memory: Array
+    log: Array
+
+    @classmethod
+    def start(
+        cls, tables: Tables, states: Array, rng: np.random.Generator, held: Array | None = None
+    ) -> "Chains":
+        """From rows of states. `held` marks, in each, more neurons that do not update."""
+        (count, size), kernel = states.shape, kernels.settling
+        runs, memory = np.zeros(count, kernel.PROGRESS), np.zeros((count, 3, size))
+        runs["key"], memory[:, 1] = (
+            rng.integers(2**63, size=count),
+            tables.from_values(circuit).bias,
+        )
+        free = np.tile(~tables.held(), (count, 1))
+        log = np.empty(kernel.most_wake_ups(size), CHANGE)
+        return cls(
+            runs, free if held is None else free & ~held, np.array(states, float), memory, log
+        )
+
+    def follow(
+        self, tables: Tables, temperatures: Array, recorded: int = 0, valleys: Valleys = NO_VALLEYS
+    ) -> tuple[Array, Array]:
+        """Sweep at each temperature. Returns the last few sweeps' states, and all energies."""
+        count, stride = len(temperatures), self._sweeps_per_call(tables)
+        states = np.empty((recorded, *self.states.shape))
+        energies = np.empty((count, len(self.runs)))
+        for first in range(0, count, stride):
+            some = slice(first, first + stride)
+            kept = slice(
+                *(max(0, min(end, count) - count + recorded) for end in (first, first + stride))
+            )
+            kernels.chains.follow(
+                tables.from_values(circuit),
+                self,
+                np.array(temperatures[some], float),
+                valleys,
+                states[kept],
+                energies[some],
+            )
+        return states, energies
+
+    def temper(
+        self, tables: Tables, ladder: Array, valleys: Valleys, burn_in: int, thin: int, count: int
+    ) -> Array:
+        """Samples at the ladder's first temperature, from a chain for each of its rungs."""
+        wired = tables.from_values(circuit)
+        rungs = np.arange(len(ladder))
+        stride = self._sweeps_per_call(tables)
+        samples = np.empty((count, self.states.shape[1]), np.int32)
+
+        def discard(sweeps: int) -> None:
+            for done in range(0, sweeps, stride):
+                kernels.chains.temper(
+                    wired,
+                    self,
+                    ladder,
+                    rungs,
+                    valleys,
+                    min(stride, sweeps - done),
+                    np.empty_like(samples[:1]),
+                )
+
+        discard(burn_in)
+        batch = max(1, stride // thin)
+        for first in range(0, count, batch):
+            discard(thin - min(thin, stride))
+            kernels.chains.temper(
+                wired,
+                self,
+                ladder,
+                rungs,
+                valleys,
+                min(thin, stride),
+                samples[first : first + batch],
+            )
+        return samples
+
+    def _sweeps_per_call(self, tables: Tables) -> int:
+        return 1 + int(
+            WORK_PER_CALL
+            / (len(self.runs) * (tables.synapses.count + 50 * tables.neurons.count + 1000))
+        )

@@ -1,0 +1,243 @@
+"""A network's tables as plain arrays and a header, and back.
+
+Removed synapses are left out where that makes the file smaller. Neurons keep their ids, because the
+order in which they wake depends on those.
+"""
+
+import operator
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from neurosim.checks import Array, as_finite, check_delays, check_number, check_option
+from neurosim.clock import LATEST
+from neurosim.errors import NeurosimError
+from neurosim.graph import Activation, Network
+from neurosim.graph.schedules.potentials import PROTOTYPES
+from neurosim.graph.schedules.spikes_in_flight import still_booked
+from neurosim.graph.storage.blocks import Block, Dense, Patches, Sparse, pair_numbers
+from neurosim.graph.storage.columns import Registry
+from neurosim.graph.storage.lookup import PRESENT
+from neurosim.graph.storage.past import BOOKED, CHANGE
+from neurosim.graph.storage.tables import Tables
+from neurosim.io.network.formulas import describe, revive
+from neurosim.neurons.activation import BUILT_IN
+from neurosim.neurons.plasticity import Plasticity
+from neurosim.neurons.spiking import LIF, SpikingModel
+
+TIMES = ("now", "moment", "origin", "set_at")  # of a `Past`
+COUNTS = ("started", "closing", "sweep", "place", "size")
+KINDS: dict[str, Any] = {"dense": Dense, "patches": Patches, "sparse": Sparse}
+
+
+def pack(tables: Tables) -> tuple[dict[str, Any], dict[str, Array]]:
+    arrays = {f"neuron.{name}": tables.neurons[name] for name in tables.neurons.arrays}
+    # Only the models and rules that are in use are listed, so the columns are numbered anew.
+    activations = np.union1d(np.arange(len(BUILT_IN)), tables.neurons["activation"])
+    arrays["neuron.activation"] = activations.searchsorted(tables.neurons["activation"]).astype(
+        "i4"
+    )
+    rules = np.zeros(1, int)
+    if "rule" in tables.synapses:
+        rules = np.union1d(rules, tables.synapses["rule"][tables.synapses["flags"] & PRESENT != 0])
+    arrays |= {f"group.{index}": layout for index, layout in enumerate(tables.groups.values())}
+    kinds: list[str] = []
+    for block in tables.all_blocks():
+        if packed := _pack_block(tables, block):
+            if "rule" in packed:
+                packed["rule"] = rules.searchsorted(packed["rule"]).astype(np.int32)
+            arrays |= {f"block.{len(kinds)}.{name}": array for name, array in packed.items()}
+            kinds.append(
+                next((name for name, kind in KINDS.items() if isinstance(block, kind)), "sparse")
+            )
+    noted = tables.listing() if tables.notes["synapse"] else None
+    if noted:
+        noted = noted.take(np.isin(noted.ids, list(tables.notes["synapse"])))
+    header = {
+        "schedule": tables.schedule,
+        "dtype": tables.dtype.name,
+        "names": tables.names,
+        "activations": describe([tables.activations[number] for number in activations]),
+        "rules": describe([tables.rules[number] for number in rules]),
+        "groups": list(tables.groups),
+        "blocks": kinds,
+        "neuron notes": list(tables.notes["neuron"].items()),
+        "synapse notes": [
+            (source, target, tables.notes["synapse"][synapse])
+            for synapse, source, target in (np.transpose(noted).tolist() if noted else ())
+        ],
+        "past": _pack_past(tables, arrays),
+        "keeps ties": tables.keeps_ties,
+        "graph notes": tables.graph_notes,
+    }
+    return header, arrays
+
+
+def _pack_past(tables: Tables, arrays: dict[str, Array]) -> dict[str, Any]:
+    past = tables.past
+    past.now = tables.now
+    past.trim()
+    if len(changes := past.changes.rows):
+        arrays |= {f"past.{name}": changes[name] for name in ("time", "neuron", "old")}
+    if len(booked := still_booked(tables)):
+        arrays |= {f"booked.{name}": booked[name] for name in ("time", "source", "target")}
+    times = {name: getattr(past, name) for name in TIMES if np.isfinite(getattr(past, name))}
+    return times | {name: getattr(past, name) for name in COUNTS} | {"waiting": list(past.waiting)}
+
+
+def check_numbers(arrays: Mapping[str, Array]) -> None:
+    """A network's numbers are finite, but for the time of a spike that has never happened."""
+    for name, array in arrays.items():
+        if array.dtype.kind == "f" and not name.startswith("attribute."):
+            if name.endswith(".memory"):
+                array = np.where(array == -np.inf, 0, array)
+            as_finite(f"its {name.rpartition('.')[2]}", array, array.dtype)
+
+
+def _pack_block(tables: Tables, block: Block) -> dict[str, Array]:
+    ids: Any
+    if isinstance(block, Dense | Patches):
+        present = block.matrix(tables.synapses["flags"]).ravel() & PRESENT != 0
+        ids = slice(block.start, block.start + len(present))
+        packed = {
+            "sources": block.sources,
+            "targets": block.targets,
+            "present": np.packbits(present),
+        }
+    else:
+        listing = tables.present(block.listing())
+        ids, sources, targets = listing.take(listing.pairs.argsort(kind="stable"))
+        present = np.ones(len(ids), bool)
+        packed = {"sources": sources.astype(np.int32), "targets": targets.astype(np.int32)}
+    packed |= {name: tables.synapses[name][ids][present] for name in tables.synapses.arrays}
+    if (delays := tables.delays.rows[packed.pop("delay", 0)]).any():
+        packed["delay"] = delays[0] if (delays == delays[0]).all() else delays
+    return packed if len(packed["weight"]) else {}
+
+
+def unpack(header: dict[str, Any], arrays: Mapping[str, Array], own: Iterable[Any]) -> Tables:
+    tables = Network(header["schedule"], header["dtype"]).tables
+    tables.activations, tables.rules = (
+        Registry(revive(header[kind], own)) for kind in ("activations", "rules")
+    )
+    tables.keeps_ties = bool(header["keeps ties"])
+    known, others = tables.activations[: len(BUILT_IN)], tables.activations[len(BUILT_IN) :]
+    usable = all(isinstance(other, Activation | SpikingModel) for other in others)
+    usable &= all(isinstance(rule, Plasticity) for rule in tables.rules[1:])
+    _require(usable and known == list(BUILT_IN) and tables.rules[0] is None, "a formula is unknown")
+    tables.names = list(map(str, header["names"]))
+    size = len(tables.neurons.add_rows(len(tables.names)))
+    for name in tables.neurons.arrays:
+        tables.neurons[name][:] = arrays[f"neuron.{name}"].reshape(size)
+    _indices(tables.neurons["activation"], len(tables.activations))
+    if tables.schedule == "spiking":
+        _check_models(tables)
+    tables.ids_by_name = {tables.names[id]: id for id in tables.neuron_ids().tolist()}
+    _require(len(tables.ids_by_name) == len(tables.neuron_ids()), "two neurons share a name")
+    for index, name in enumerate(header["groups"]):
+        tables.groups[str(name)] = _indices(arrays[f"group.{index}"], size)
+    blocks: dict[str, dict[str, Array]] = {}
+    for name, array in arrays.items():
+        prefix, _, column = name.rpartition(".")
+        blocks.setdefault(prefix, {})[column] = array
+    for index, kind in enumerate(header["blocks"]):
+        _unpack_block(tables, kind, blocks[f"block.{index}"])
+    tables.notes["neuron"] = dict(header["neuron notes"])
+    for source, target, notes in header["synapse notes"]:
+        _require((synapse := tables.find(source, target)) is not None, "a note has no synapse")
+        tables.notes["synapse"][synapse or 0] = notes
+    tables.graph_notes = dict(header["graph notes"])
+    _unpack_past(tables, header["past"], blocks.get("past"), blocks.get("booked"))
+    return tables
+
+
+def _check_models(tables: Tables) -> None:
+    """Each LIF and Poisson neuron has its parameters in the columns, and they must be possible."""
+    neurons = tables.neurons
+    kinds = [PROTOTYPES.get(type(model), model) for model in tables.activations]
+    neurons["activation"][:] = np.take(
+        [*map(tables.activations.number, kinds)], neurons["activation"]
+    )
+    is_leaky = neurons["activation"] == tables.activations.number(PROTOTYPES[LIF])
+    possible = (neurons["tau"] > 0) & (neurons["reset"] < neurons["threshold"])
+    possible = (possible & (neurons["refractory"] >= 0)) | ~is_leaky
+    _require((possible & (abs(neurons["rate"] - 5e5) <= 5e5)).all(), "a parameter is impossible")
+
+
+def _unpack_past(tables: Tables, facts: dict[str, Any], changes: Any, booked: Any) -> None:
+    past, size = tables.past, tables.neurons.count
+    for name, value in facts.items():
+        if name in TIMES and value is not None:
+            setattr(past, name, check_number("its clock", value, -LATEST, LATEST))
+        elif name in COUNTS:
+            setattr(past, name, type(getattr(past, name))(operator.index(value)))
+    _require(0 <= past.size <= size and past.place >= 0, "its sweep is malformed")
+    past.resumes = past.started
+    past.waiting.extend(_indices(np.array(facts["waiting"] or np.zeros(0, int)), size).tolist())
+    _require(all(isinstance(id, int) for id in past.waiting), "its step is malformed")
+    if changes:
+        rows = np.zeros(len(changes["time"]), CHANGE)
+        rows["time"], rows["old"] = changes["time"], changes["old"]
+        rows["neuron"] = _indices(changes["neuron"], size)
+        _require((np.diff(rows["time"]) >= 0).all(), "its past is out of order")
+        past.replace(rows)
+    if booked:
+        past.booked = rows = np.zeros(len(booked["time"]), BOOKED)
+        rows["time"] = booked["time"]
+        rows["source"], rows["target"] = (
+            _indices(booked[end], size) for end in ("source", "target")
+        )
+        listing, pairs = tables.listing(), pair_numbers(rows["source"], rows["target"])
+        listing = listing.take(listing.pairs.argsort())
+        found = listing.take(listing.pairs.searchsorted(pairs))
+        in_order = (np.diff(rows["time"]) >= 0).all()
+        _require(in_order and (found.pairs == pairs).all(), "a spike has no synapse")
+        rows["synapse"] = found.ids
+
+
+def _unpack_block(tables: Tables, kind: str, packed: dict[str, Array]) -> None:
+    check_option("the kind of a block", kind, KINDS)
+    sources, targets = (
+        _indices(packed[end], tables.neurons.count) for end in ("sources", "targets")
+    )
+    weight, delay = packed["weight"], np.asarray(packed.get("delay", 0), float)
+    values = [weight, delay, packed["flags"].astype(np.uint8)]
+    _require(
+        sources.ndim == targets.ndim == 1 + (kind == "patches")
+        and sources.shape[:-1] == targets.shape[:-1]
+        and sources.size
+        and targets.size,
+        "a block is malformed",
+    )
+    check_delays(delay)
+    block = KINDS[kind](tables.synapses.count, sources, targets)
+    if kind != "sparse":
+        tables.check_room(synapses=(count := sources.size * targets.shape[-1]))
+        present = np.unpackbits(packed["present"], count=count).view(bool)
+        for index, value in enumerate(values):
+            if value.ndim:
+                values[index] = np.zeros(count, value.dtype)
+                values[index][present] = value
+    else:
+        in_order = (np.diff(block.listing().pairs) > 0).all()
+        _require(in_order and values[2].shape == sources.shape, "a block is malformed")
+    tables.add_block(block, *values)
+    if "rule" in packed:
+        ids = block.start + np.flatnonzero(values[2] & PRESENT)
+        tables.set_rules(ids, _indices(packed["rule"], len(tables.rules)))
+        if tables.schedule == "spiking":
+            tables.synapses.widen("memory", width := packed["memory"].shape[1])
+            tables.synapses["memory"][ids, :width] = packed["memory"]
+
+
+def _indices(array: Array, size: int) -> Array:
+    """Kernels do not check their indices, so a file's are checked here."""
+    in_range = array.dtype.kind in "iu" and ((array >= 0) & (array < size)).all()
+    _require(in_range, "an index is out of range")
+    return array.astype(np.int64)
+
+
+def _require(condition: Any, otherwise: str) -> None:
+    if not condition:
+        raise NeurosimError(f"it is damaged ({otherwise}).")

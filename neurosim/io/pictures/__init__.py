@@ -1,0 +1,1 @@
+"""Patterns from picture files, text art and IDX files."""

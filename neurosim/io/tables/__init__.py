@@ -1,0 +1,1 @@
+"""Series, edge lists and other tables of numbers."""

@@ -1,0 +1,1 @@
+"""Learning by gradient descent. Start at `backprop.py`."""

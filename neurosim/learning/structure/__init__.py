@@ -1,0 +1,1 @@
+"""Learning by editing the graph: pruning, growing and tiling."""

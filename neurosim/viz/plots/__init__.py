@@ -1,0 +1,1 @@
+"""The figure for each kind of result."""

@@ -1,0 +1,1 @@
+"""Figures of what networks do in time: runs, recalls, annealing and experiments."""

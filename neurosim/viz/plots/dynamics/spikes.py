@@ -1,0 +1,220 @@
+"""The figures for a spiking run: membrane potentials, a raster of spikes, and the population rate.
+
+`plot` stacks whichever of the three suit the network.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from neurosim.checks import Array, check_number
+from neurosim.engine.spiking.spike_trace import SpikeTrace
+from neurosim.errors import NeurosimError
+from neurosim.graph import Network, Neuron
+from neurosim.graph.network import SomeNeurons
+from neurosim.neurons.spiking import Source, SpikingModel
+from neurosim.viz.canvas import LITERAL, axes, chart, figure_of, inches, legend, stack
+from neurosim.viz.colours import GREY, INK, NEGATIVE, PAPER, POSITIVE, Scale
+from neurosim.viz.plots.dynamics.traces import MAX_LANES
+from neurosim.viz.plots.learning.activations import as_span
+from neurosim.viz.plotting import plot
+from neurosim.viz.scene.scene import legible
+
+Span: TypeAlias = tuple[float, float] | None
+
+MAX_POTENTIALS = 6  # unless more are asked for
+MAX_TICKS = 30_000  # more spikes than this are counted into pixels
+MIN_POPULATION = 10  # fewer neurons get no rate, unless it is asked for
+EFFECTS = [("other", INK), ("excitatory", POSITIVE), ("inhibitory", NEGATIVE)]  # by sign: 0, 1, −1
+FLASH = Scale(0, 1, LinearSegmentedColormap.from_list("flash", [PAPER, "#ffc400", POSITIVE]))
+ABOVE = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 3, "borderpad": 0}
+
+
+@plot.register
+def plot_spikes(trace: SpikeTrace, ax: Axes | None = None, *, span: Span = None) -> Figure:
+    probed, net = _probed(trace), trace.network
+    has_rate = len(_listeners(net)) >= MIN_POPULATION
+    heights = [1.2] * len(probed) + [min(0.25 * len(net.neurons) + 0.3, 3)] + [1.2] * has_rate
+    panels = stack(ax, heights)
+    _show_potentials(panels[: len(probed)], trace, probed, span)
+    plot_raster(trace, ax=panels[len(probed)], span=span)
+    if has_rate:
+        plot_rate(trace, ax=panels[-1], span=span)
+    return _one_clock(panels)
+
+
+def plot_potentials(
+    trace: SpikeTrace,
+    neurons: SomeNeurons | None = None,
+    ax: Axes | None = None,
+    *,
+    span: Span = None,
+) -> Figure:
+    """Draw each neuron's potential, threshold and spikes. By default, the first few probed."""
+    _check(trace)
+    net = trace.network
+    chosen = _probed(trace) if neurons is None else [Neuron(net, id) for id in _ids(net, neurons)]
+    if not chosen:
+        raise NeurosimError("No potential was recorded. Call sim.probe(neurons) before the run.")
+    panels = stack(ax, [1.6] * len(chosen))
+    _show_potentials(panels, trace, chosen, span)
+    return _one_clock(panels)
+
+
+def plot_raster(
+    trace: SpikeTrace,
+    neurons: SomeNeurons | None = None,
+    ax: Axes | None = None,
+    *,
+    span: Span = None,
+) -> Figure:
+    """Draw a row for each neuron, with a tick at each spike: orange excites, and blue inhibits."""
+    span, net = _span(trace, span), trace.network
+    ids = net.neurons.ids if neurons is None else _ids(net, neurons)
+    ax, signs = axes(ax, 9, 4), _signs(net)[ids]
+    colours = to_rgba_array([colour for _, colour in EFFECTS])[signs]
+    times, rows = trace.raster(ids, *span)
+    if len(times) > MAX_TICKS:
+        _shade(ax, times, rows, colours, span)
+    else:
+        height = np.clip(0.7 * 72 * inches(ax)[1] / max(len(ids), 1), 2, 16)  # in points
+        width = 1.5 if len(ids) <= MAX_LANES else 1
+        ax.scatter(times, rows, height**2, colours[rows], marker="|", lw=width, gid="spikes")
+    _time_chart(ax, "neuron" * (len(ids) > MAX_LANES), span)
+    ax.set_ylim(max(len(ids), 1) - 0.5, -0.5)
+    if len(ids) <= MAX_LANES:
+        ax.set_yticks(range(len(ids)), [legible(net.tables.names[id]) for id in ids], **LITERAL)
+    if len(entries := [EFFECTS[sign] for sign in (1, -1, 0) if sign in signs[rows]]) > 1:
+        legend(ax, [(Patch(color=colour), effect) for effect, colour in entries], **ABOVE)
+    return figure_of(ax)
+
+
+def plot_rate(
+    trace: SpikeTrace,
+    neurons: SomeNeurons | None = None,
+    ax: Axes | None = None,
+    *,
+    span: Span = None,
+    width: float | None = None,
+) -> Figure:
+    """Draw some neurons' mean rate, in bins of about `width` ms. By default, all but sources."""
+    span, net = _span(trace, span), trace.network
+    ids = _ids(net, _listeners(net) or net.neurons if neurons is None else neurons)
+    times, _ = trace.raster(ids, *span)
+    if width is None:  # enough spikes in a bin for the rate to mean something
+        bins = int(np.clip(len(times) // 10, 10, 300))
+    else:
+        bins = max(1, round(np.ptp(span) / check_number("width", width, np.ptp(span) / 1e5)))
+    counts, edges = np.histogram(times, bins, span)
+    rates, ax = 1000 * counts / np.diff(edges) / len(ids), axes(ax, 9, 2.5)
+    ax.stairs(rates, edges, fill=True, color=GREY, gid="rate")
+    _time_chart(ax, "rate (Hz)", span)
+    return figure_of(ax)
+
+
+def flashes(trace: SpikeTrace, times: Array, ids: Array) -> Array:
+    """For a film: the neurons' spikes since each previous frame, as shares of the most."""
+    when, rows = trace.raster(ids.ravel(), times[0], times[-1])
+    counts = np.zeros((len(times), ids.size))
+    np.add.at(counts, (times.searchsorted(when), rows), 1)
+    return counts.reshape(len(times), *ids.shape) / counts.max(initial=1)
+
+
+def _show_potentials(
+    panels: list[Axes], trace: SpikeTrace, neurons: list[Neuron], span: Span
+) -> None:
+    """The model has no action potential, so a spike is drawn as a stroke through the threshold."""
+    span = _span(trace, span)
+    for ax, neuron in zip(panels, neurons, strict=True):
+        times, model = trace.turning_points(neuron), neuron.activation
+        times = np.concatenate([np.linspace(*span, 1500), times - 1e-7, times])
+        times = np.sort(times[(span[0] <= times) & (times <= span[1])])
+        ax.plot(times, trace.potential(neuron, times), color=INK, lw=1.3, gid="potential")
+        if _listens(neuron):
+            peak = model.threshold + 0.5 * (model.threshold - model.reset)
+            ax.axhline(model.threshold, color=GREY, ls="--", lw=1, gid="threshold")
+            ax.vlines(trace.spikes(neuron), model.reset, peak, INK, lw=1.3, gid="spikes")
+            ax.update_datalim([(span[0], model.reset), (span[0], peak)])
+            ax.autoscale_view()
+        _time_chart(ax, "", span)
+        ax.set_ylabel(f"potential of\n{legible(neuron.name, 16)}", **LITERAL)
+    dashes = Line2D([], [], color=GREY, ls="--", lw=1)
+    for ax in panels[:1]:
+        legend(ax, [(dashes, "threshold")], loc="lower right", bbox_to_anchor=(1, 0.93))
+
+
+def _shade(ax: Axes, times: Array, rows: Array, colours: Array, span: tuple[float, float]) -> None:
+    """A picture whose pixels are the more opaque, the more spikes fall in them."""
+    size = len(colours)
+    height, width = min(size, 250), 700
+    columns = np.minimum((times - span[0]) / np.ptp(span) * width, width - 1).astype(int)
+    pixels = rows * height // size * width + columns
+    counts = np.bincount(pixels, minlength=height * width)
+    picture = np.ones((height * width, 4))
+    for channel in range(3):
+        totals = np.bincount(pixels, colours[rows, channel], len(counts))
+        picture[:, channel] = np.minimum(totals / np.maximum(counts, 1), 1)
+    picture[:, 3] = np.minimum(counts / np.quantile(counts[counts > 0], 0.95), 1)
+    extent = (*span, size - 0.5, -0.5)
+    ax.imshow(picture.reshape(height, width, 4), extent=extent, origin="upper", aspect="auto")
+
+
+def _signs(net: Network) -> Array:
+    """For each id: its `effect`, or else the sign that all its outgoing weights share, or 0."""
+    ids, sources, _ = net.tables.listing()
+    weights, declared = net.tables.synapses["weight"][ids], net.tables.neurons["sign"]
+    excites, inhibits = (
+        np.bincount(sources[which], minlength=len(declared)) > 0
+        for which in (weights > 0, weights < 0)
+    )
+    return np.where(declared, declared, excites.astype(int) - inhibits)
+
+
+def _listens(neuron: Neuron) -> bool:
+    """Whether it has a potential that matters, as sources and inputs do not."""
+    model = neuron.activation
+    return isinstance(model, SpikingModel) and not isinstance(model, Source)
+
+
+def _listeners(net: Network) -> list[Neuron]:
+    return [*filter(_listens, net.neurons)]
+
+
+def _probed(trace: SpikeTrace) -> list[Neuron]:
+    return [*filter(_listens, trace.probed)][:MAX_POTENTIALS]
+
+
+def _ids(net: Network, neurons: SomeNeurons) -> Array:
+    if not len(ids := net.ids_of(neurons)):
+        raise NeurosimError("There are no neurons to plot.")
+    return ids
+
+
+def _check(trace: object) -> None:
+    if not isinstance(trace, SpikeTrace):
+        raise NeurosimError(f"Expected the trace of a spiking run, not {type(trace).__name__}.")
+
+
+def _span(trace: SpikeTrace, span: Span) -> tuple[float, float]:
+    _check(trace)
+    whole = trace.start, trace.end + (trace.end == trace.start)
+    return whole if span is None else as_span(span)
+
+
+def _time_chart(ax: Axes, quantity: str, span: tuple[float, float]) -> None:
+    chart(ax, quantity)
+    ax.set_xlim(*span)
+    ax.set_xlabel("time (ms)", color=INK)
+
+
+def _one_clock(panels: list[Axes]) -> Figure:
+    for ax in panels[:-1]:
+        ax.sharex(panels[-1])
+        ax.tick_params(labelbottom=False)
+        ax.set_xlabel("")
+    return figure_of(panels[0])

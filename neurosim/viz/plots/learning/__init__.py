@@ -1,0 +1,1 @@
+"""Figures of what networks learn: losses, weights, gates and edits."""

@@ -1,0 +1,186 @@
+"""`Scene`: everything in a picture of a network, as plain arrays that any canvas can paint.
+
+Places are complex numbers x + iy, in units of the distance between neighbouring neurons.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neurosim.checks import Array
+from neurosim.graph import Network
+from neurosim.graph.handle import counted
+from neurosim.graph.storage.blocks import pair_numbers
+from neurosim.neurons.activation import PRODUCT
+from neurosim.viz.colours import synapse_colours
+from neurosim.viz.scene.layouts import Layout, arrange
+from neurosim.viz.scene.paths import GENTLE, MAX_AVOIDED, WIDE, roomiest, route
+from neurosim.viz.scene.strongest import strongest
+
+MAX_LINES = 600  # unless more are asked for
+MAX_NAMED = 32  # neurons
+MAX_STACKED = 8  # inputs with their names below them
+MAX_NUMBERED = 14  # synapses
+
+
+class Label(NamedTuple):
+    text: str
+    place: complex
+    side: complex = 0  # the direction in which the text leads away from its place; 0 centres it
+
+
+class Scene:
+    """The arguments are those of `draw`, except that `values` has one for each synapse id.
+
+    `within` is the scene of a larger network, whose places, sizes and bounds this one keeps.
+    """
+
+    def __init__(
+        self,
+        net: Network,
+        layout: Layout | None = None,
+        values: Array | None = None,
+        limit: int = MAX_LINES,
+        names: bool | None = None,
+        numbers: bool | None = None,
+        within: "Scene | None" = None,
+    ) -> None:
+        tables = net.tables
+        self.ids, self.within = net.neurons.ids, within
+        if within is None:
+            self.places: Array = _spaced(arrange(net, layout))
+        else:
+            self.places = within.places[within.ids.searchsorted(self.ids)]
+        every = (within or self).places
+        is_few = len(every) <= MAX_NAMED
+        self.extent = max(np.ptp(every.real), np.ptp(every.imag)) if len(every) else 0
+        self.radius = float(np.clip(0.06 * self.extent, 0.16, 0.28 if is_few else 0.42))
+        self.is_crowded = len(every) > MAX_AVOIDED and self.extent > 0
+        self.is_input, self.is_output = net.neurons.is_input, net.neurons.is_output
+        self.is_clamped = net.neurons.clamped
+        self.is_product = tables.neurons["activation"][self.ids] == PRODUCT
+
+        column = tables.synapses["weight"] if values is None else values
+        self.lines, self.paired = strongest(tables, column, limit)
+        self.values, self.delays = column[self.lines.ids], tables.delay_of(self.lines.ids)
+        shares = self.values / (np.abs(self.values).max(initial=0) or 1)
+        crowding = float(np.clip(6 / np.sqrt(len((within or self).values) + 1), 0.3, 1))
+        self.colours = synapse_colours(shares)
+        self.widths = (0.8 + 2.4 * np.abs(shares)) * crowding  # in points
+        self.lines_on_top = self.is_crowded and self.paired.all()  # a full grid would hide them
+        self.paths, self.arrowheads = self._route(self.radius * (0.6 if is_few else 1.0))
+        if self.is_crowded:  # the more ink, the fainter, so that the neurons still show
+            ink = np.abs(np.diff(self.paths)).sum() / self.extent  # in widths of the picture
+            self.colours[:, 3] *= np.clip(80 / (ink + 1), 0.25, 1)
+        self.note = _note(net, len(shares) + int(self.paired.sum()))
+
+        self.inscriptions = ["×" * product for product in self.is_product.tolist()]
+        self.labels: list[Label] = []
+        if numbers is None:
+            numbers = len(self.ids) <= MAX_NAMED / 2 and len(shares) <= MAX_NUMBERED
+        self._label_neurons(net, is_few if names is None else names, numbers and values is None)
+        self._label_synapses(numbers)
+        if not is_few:
+            self._label_groups(net)
+
+    @property
+    def common_delay(self) -> float | None:
+        """The delay of every delayed synapse, if they agree. It then goes in the legend alone."""
+        delays = np.unique(self.delays[self.delays > 0])
+        return delays.item() if len(delays) == 1 else None
+
+    def bounds(self) -> tuple[complex, complex]:
+        """The lower left and upper right corners, with room for the labels."""
+        if self.within:
+            return self.within.bounds()
+        line = max(0.2, 0.03 * self.extent)  # about the height of a line of text
+        beside = [
+            place + side * line * (0.45 * max(map(len, rows)) if side.real else len(rows))
+            for text, place, side in self.labels
+            for rows in [text.split("\n")]
+        ]
+        points = np.concatenate([self.places if len(self.ids) else [0j], *self.paths, beside])
+        margin = (1.3 * self.radius + 0.1) * (1 + 1j)
+        low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
+        return low - margin, high + margin
+
+    def _route(self, head: float) -> tuple[Array, Array]:
+        _, sources, targets = self.lines
+        starts, ends = (self.places[self.ids.searchsorted(end)] for end in (sources, targets))
+        delayed, back = self.delays > 0, pair_numbers(targets, sources)
+        opposed = np.isin(back, self.lines.pairs[~delayed]) | delayed & np.isin(
+            back, self.lines.pairs
+        )
+        least = np.select([opposed, delayed], [WIDE, GENTLE])
+        heads = np.where(self.paired, 0, head * np.sqrt(self.widths / 3.2))
+        rim = 0 if self.lines_on_top else self.radius
+        return route(starts, ends, least, self.places, rim, heads)
+
+    def _label_neurons(self, net: Network, names: bool, biases: bool) -> None:
+        """A short name goes inside its neuron. The rest goes on the side with the fewest lines."""
+        is_tight = self.is_input & (self.is_input.sum() > MAX_STACKED)  # no room between them
+        lines = np.append(self.paths, self.paths.mean(axis=1))  # a loop's hollow is taken too
+        for k, neuron in enumerate(net.neurons if names or biases else ()):
+            words = [neuron.name] if names else []
+            if biases and neuron.bias:
+                words.append(f"bias {number(neuron.bias)}")
+            if names and len(neuron.name) <= 3 and not self.is_product[k]:
+                self.inscriptions[k] = words.pop(0)
+            if words:
+                place, taken = self.places[k], np.append(lines, np.delete(self.places, k))
+                sides = np.roll([-1j, 1j, -1, 1], 2 * is_tight[k])
+                side = sides[roomiest(place + sides * (self.radius + 0.2), taken, 0.22)]
+                text = "\n".join(map(legible, words))
+                self.labels.append(Label(text, place + 1.25 * self.radius * side, side))
+
+    def _label_synapses(self, numbers: bool) -> None:
+        """Each goes as near the middle of its path as the other paths and labels allow."""
+        has_room = numbers or np.count_nonzero(self.delays) <= MAX_NUMBERED
+        delays = has_room and self.common_delay is None
+        spots = np.array([12, 10, 14, 8, 16, 6, 18, 4])
+        for k, path in enumerate(self.paths):
+            words = [number(self.values[k])] * numbers
+            words += [f"delay {self.delays[k]:g}"] * bool(delays and self.delays[k])
+            if words:
+                written = np.add.outer([label.place for label in self.labels], [0.1, -0.1])
+                taken = np.append(np.delete(self.paths, k, axis=0), written)
+                self.labels.append(
+                    Label("\n".join(words), path[spots[roomiest(path[spots], taken, 0.25)]])
+                )
+
+    def _label_groups(self, net: Network) -> None:
+        """Name each group that has a strip of the picture to itself."""
+        xs, top = self.places.real, (self.within or self).places.imag.max()
+        space = " " if len(net.groups) <= 5 else "\n"
+        for name, group in net.groups.items():
+            mine = xs[self.ids.searchsorted(group.ids)]
+            if 0 < len(mine) < len(xs) and np.isin(xs, mine).sum() == len(mine):
+                place = complex((mine.min() + mine.max()) / 2, top + 0.7)
+                self.labels.append(Label(f"{legible(name)}{space}({len(mine):,})", place, 1j))
+
+
+def _spaced(places: Array) -> Array:
+    """The places, scaled so that close neighbours are about 1 apart."""
+    sample = places[:: 1 + len(places) ** 2 // 2_000_000]
+    distances = np.abs(sample[:, None] - places)
+    nearest = distances.min(axis=1, where=distances > 0, initial=np.inf)
+    return places / np.quantile(nearest, 0.25) if np.isfinite(nearest).any() else places
+
+
+def _note(net: Network, shown: int) -> str:
+    share = f"{shown:,} of {counted(len(net.synapses), 'synapse')}"
+    if shown == len(net.synapses):
+        return ""
+    if net.tables.patches:
+        return f"{share}: each layer's strongest, and each filter at one place"
+    return f"the strongest {share}"
+
+
+def number(value: float) -> str:
+    return f"{value + 0.0:.3g}".replace("-", "−")
+
+
+def legible(name: str, longest: int = 40) -> str:
+    """A name with its control characters spelt out, and cut short if it is very long."""
+    name = name if name.isprintable() else repr(name)[1:-1]
+    return name if len(name) <= longest else f"{name[: longest - 1]}…"
