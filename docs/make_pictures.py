@@ -16,7 +16,7 @@ from PIL import Image
 import neurosim as ns
 
 DOCS = Path(__file__).resolve().parent
-SCENARIOS = DOCS.parent / "scenarios"
+SCENARIOS = {script.stem: script for script in DOCS.parent.glob("scenarios/*/*.py")}
 BOX = (900, 620)  # the most pixels across and down
 
 
@@ -30,7 +30,7 @@ def make_recall() -> None:
 
 def make_slide(name: str) -> None:
     """Run a scenario in an empty folder, and keep a small copy of the figure that it saves."""
-    script = str(SCENARIOS / f"{name}.py")
+    script = str(SCENARIOS[name])
     sys.argv = [script]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         with contextlib.redirect_stdout(io.StringIO()):
@@ -46,7 +46,7 @@ if __name__ == "__main__":
     names = sys.argv[1:]
     if not names:
         make_recall()
-        names = sorted(script.stem for script in SCENARIOS.glob("*.py"))
+        names = sorted(SCENARIOS)
     (DOCS / "gallery").mkdir(exist_ok=True)
     for name in names:
         print(name, flush=True)

@@ -12,7 +12,7 @@ import neurosim as ns
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SCENARIOS = sorted(script.stem for script in (ROOT / "scenarios").glob("*.py"))
+SCENARIOS = sorted(script.stem for script in (ROOT / "scenarios").glob("*/*.py"))
 
 
 def found(pattern, page):
@@ -50,8 +50,8 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_course_has_every_scenario_once_with_its_question_and_needs():
-    rows = found(r"^\| \[\w+\]\(\.\./scenarios/(\w+)\.py\)( †)? \| (.*?) \|", "docs/course.md")
-    assert sorted(name for name, _, _ in rows) == SCENARIOS
+    rows = found(r"^\| \[\w+\]\(\.\./scenarios/(\w+/\w+)\.py\)( †)? \| (.*?) \|", "docs/course.md")
+    assert sorted(Path(name).stem for name, _, _ in rows) == SCENARIOS
     for name, dagger, question in rows:
         script = (ROOT / "scenarios" / f"{name}.py").read_text(encoding="utf-8")
         assert script.startswith(f'"""{question}\n'), name

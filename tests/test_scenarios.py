@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*.py"))
+SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*/*.py"))
 LESSONS = {
     "capacity_cliff": [
         r" 100 +0\.2\d+ +0\.(0[7-9]|1)",
