@@ -76,13 +76,10 @@ from .models.convolution import (
     lenet as lenet,
     pool as pool,
 )
+from .neurons.lif import LIF as LIF
 from .neurons.plasticity import STDP as STDP, Hebb as Hebb, Oja as Oja, Plasticity as Plasticity
-from .neurons.spiking import (
-    LIF as LIF,
-    Poisson as Poisson,
-    SpikeTimes as SpikeTimes,
-    SpikingModel as SpikingModel,
-)
+from .neurons.sources import Poisson as Poisson, SpikeTimes as SpikeTimes
+from .neurons.spiking import SpikingModel as SpikingModel
 from .patterns import (
     Patterns as Patterns,
     add_noise as add_noise,
@@ -111,4 +108,5 @@ from .viz import (
     plot_rate as plot_rate,
     plot_window as plot_window,
 )
+from .viz.replay import Replay as Replay
 from .viz.web import show as show, to_html as to_html

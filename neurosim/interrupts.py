@@ -18,6 +18,15 @@ SIGNALS = [sign.value for sign in signal.Signals if sign.name in ("SIGINT", "SIG
 PATIENCE = 0.5  # seconds. A user's own code that takes longer than this is interrupted after all.
 LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "networkx", "scipy"}
 
+# A kernel cannot be interrupted, so it returns after about this many multiplications in vectors.
+WORK_PER_CALL = 1_000_000_000
+SCATTERED = 20  # what one costs that stands alone, in a loop over synapses or events
+
+
+def jobs_per_call(work: float) -> int:
+    """How many jobs a kernel may be given at once, if each is so much work."""
+    return 1 + int(WORK_PER_CALL / (work + 1))
+
 
 class Uninterrupted(threading.local):
     """Holds back the signals that have Python handlers. Blocks may be nested."""

@@ -25,7 +25,7 @@ from neurosim.learning.structure.pruning import prune
 from neurosim.learning.structure.saliency import Method
 from neurosim.learning.structure.tiling import Tiled, tiling
 from neurosim.models import mlp
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 
 
 class _Estimator(BaseEstimator):

@@ -1,5 +1,8 @@
-"""What a network does in time: the SimPy simulation, its trace, and the kernels that hurry it."""
+"""What a network does in time: the SimPy simulation, its trace, and compiled kernels."""
 
+import neurosim.engine.flowing.events  # each gives its schedule its dynamics
+import neurosim.engine.settling.events
+import neurosim.engine.spiking.events  # noqa: F401
 from neurosim.engine.simulation import Simulation
 from neurosim.engine.trace import Edit, Event, Trace
 

@@ -3,12 +3,22 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+# ruff: noqa: F401
 if TYPE_CHECKING:
-    pass
+    from neurosim.engine import randomness
+    from neurosim.engine.flowing import kernel as flowing
+    from neurosim.engine.native import callbacks, compiling, spike_rules
+    from neurosim.engine.settling import kernel as settling
+    from neurosim.engine.spiking import kernel as spiking
+    from neurosim.engine.thermal import (
+        annealing_kernel as annealing,
+        block_gibbs,
+        chain_kernel as chains,
+    )
 
 _MODULES = {
-    "activations": "flowing.dispatch",
     "annealing": "thermal.annealing_kernel",
+    "block_gibbs": "thermal.block_gibbs",
     "callbacks": "native.callbacks",
     "chains": "thermal.chain_kernel",
     "compiling": "native.compiling",

@@ -8,8 +8,8 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError
 from neurosim.graph.storage.blocks import spans
+from neurosim.graph.storage.models import pools
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import SOFTMAX
 
 
 def depths(tables: Tables) -> Array:
@@ -54,16 +54,6 @@ def stages(tables: Tables) -> Array:
     count, loop = csgraph.connected_components(graph, connection="strong")
     between = loop[sources] != loop[targets]
     return generations(loop[sources[between]], loop[targets[between]], count)[loop]
-
-
-def pools(tables: Tables) -> list[Array]:
-    """The ids in each softmax. A neuron that is clamped drops out of its pool."""
-    neurons = tables.neurons
-    competing = np.flatnonzero((neurons["activation"] == SOFTMAX) & ~tables.held())
-    return [
-        competing[neurons["pool"][competing] == pool]
-        for pool in np.unique(neurons["pool"][competing])
-    ]
 
 
 def _refuse_cycle(tables: Tables, sources: Array, targets: Array) -> NoReturn:

@@ -33,6 +33,12 @@ def uniform(key: Any, index: int) -> float:
 
 
 @inlined
+def uniform32(key: Any, index: Any) -> Any:
+    whole = np.float32(np.int32(bits(key, index) >> np.uint64(41)))
+    return (whole + np.float32(0.5)) * np.float32(2.0**-23)
+
+
+@inlined
 def sweep_key(key: Any, sweep: int) -> Any:
     return bits(scramble(key), sweep)
 

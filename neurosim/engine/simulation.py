@@ -15,13 +15,10 @@ import simpy
 
 from neurosim.checks import Seed, check_number, check_option
 from neurosim.clock import LATEST, TICK, on_tick
-from neurosim.engine.dynamics import Dynamics, Ending, Rule
+from neurosim.engine.dynamics import Dynamics, Ending, Options, Rule
 from neurosim.engine.environment import Alarm, Driver
-from neurosim.engine.flowing.events import Flowing
-from neurosim.engine.settling.events import ORDERS, Flips, Order, Settling
-from neurosim.engine.spiking.events import Spiking
-from neurosim.engine.spiking.spike_trace import SpikeTrace
-from neurosim.engine.trace import Event, Trace
+from neurosim.engine.settling.events import ORDERS, Flips, Order
+from neurosim.engine.trace import Event
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
 from neurosim.graph.network import SomeNeurons
@@ -72,19 +69,8 @@ class Simulation:
         check_option("order", order, ORDERS)
         check_option("flips", flips, get_args(Flips))
         self.network, self.env = network, env or simpy.Environment(0.0)
-        self._dynamics: Dynamics
-        if network.schedule == "settling":
-            self._dynamics = Settling(network, rule, order, flips, seed)
-        elif order != "shuffled":
-            raise NeurosimError(f'order={order!r} needs a Network(schedule="settling").')
-        elif network.schedule == "flowing":
-            self._dynamics = Flowing(network, rule)
-        elif rule is None:
-            self._dynamics = Spiking(network, seed)
-        else:
-            raise NeurosimError(
-                "A spiking network takes no rule. Subclass ns.SpikingModel instead."
-            )
+        options = Options(seed, order, rule, flips)
+        self._dynamics: Dynamics = network.tables.schedule.dynamics(network, options)
         self._check_temperature(temperature)
         self._watchers: tuple[Watcher, ...] = ()
         self._alarm: Alarm | None = None  # None while the network sleeps
@@ -96,13 +82,8 @@ class Simulation:
             self._driver.members.append(self)
             self._take_over()
             if record:
-                neurons, energy = network.tables.neurons, self.energy
-                state, present = neurons["state"].copy(), neurons["present"].copy()
-                kind = SpikeTrace if network.schedule == "spiking" else Trace
-                self._dynamics.trace = kind(network, self.now, state, present, energy)
-                if isinstance(self._dynamics, Spiking):
-                    self._dynamics.edited(None)  # which starts the probes
-                self._dynamics.trace.follow(self)
+                self._dynamics.start_trace(self.now)
+                self.trace.follow(self)
             self.temperature = temperature
 
     @property
@@ -131,12 +112,12 @@ class Simulation:
     @property
     def temperature(self) -> float:
         """How noisy a settling network's two-level neurons are. It may be changed at any time."""
-        return getattr(self._dynamics, "temperature", 0.0)
+        return self._dynamics.temperature
 
     @temperature.setter
     def temperature(self, value: float) -> None:
         value = self._check_temperature(value)
-        if isinstance(self._dynamics, Settling):
+        if self.network.tables.schedule.has_energy:
             with self.network.tables.writing():
                 self._dynamics.heat(value)
                 self._wake_now()
@@ -145,7 +126,7 @@ class Simulation:
 
     def _check_temperature(self, value: float) -> float:
         value = check_number("temperature", value, least=0)
-        if value and not isinstance(self._dynamics, Settling):
+        if value and not self.network.tables.schedule.has_energy:
             raise NeurosimError('A temperature needs a Network(schedule="settling").')
         return value
 
@@ -159,10 +140,6 @@ class Simulation:
 
     def probe(self, neurons: SomeNeurons) -> None:
         """Record some spiking neurons' potentials from now on. A tiny network's all are."""
-        if not isinstance(self._dynamics, Spiking):
-            raise NeurosimError(
-                "Only spiking neurons are probed; the trace has the others' states."
-            )
         with self.network.tables.writing():
             self._take_over()
             self._dynamics.probe(self.network.ids_of(neurons))
@@ -173,16 +150,12 @@ class Simulation:
 
     def step(self) -> Event | None:
         """Run until one neuron has updated (all of them, if synchronous), and return that event."""
-        env, held, end = self.env, self.network.tables.held, self.now + 100_000
+        env, end = self.env, self.now + 100_000
         with self._driver.running(ahead=False):
             self._wake()
             self._events, self._stepping = (), True
             try:
-                while (
-                    not self._events
-                    and env.peek() < end
-                    and (self.network.schedule == "spiking" or not held().all())
-                ):
+                while not self._events and env.peek() < end and self._dynamics.has_updates():
                     env.step()
             finally:
                 self._stepping = False

@@ -1,12 +1,12 @@
-"""How near to zero each neuron's input must be to count as a tie. `graph.threshold` says why."""
+"""How near to zero each neuron's input must be to count as a tie. `neurons.threshold` says why."""
 
 import numpy as np
 
 from neurosim.checks import Array
 from neurosim.engine import kernels
+from neurosim.graph import Neuron
 from neurosim.graph.storage.blocks import Dense
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import SIGN, STEP
 from neurosim.neurons.threshold import tie_width
 
 
@@ -26,6 +26,5 @@ def ties(tables: Tables) -> Array:
     return tie_width(strength, terms, tables.dtype.itemsize)
 
 
-def has_thresholds(tables: Tables) -> bool:
-    kinds = tables.neurons["activation"]
-    return bool(((kinds == STEP) | (kinds == SIGN)).any())
+def tie_of(neuron: Neuron) -> float:
+    return neuron.network.tables.from_values(ties).item(neuron.id)

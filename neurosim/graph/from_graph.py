@@ -8,13 +8,13 @@ import numpy as np
 from neurosim.checks import as_finite, check_delays
 from neurosim.errors import NeurosimError
 from neurosim.graph.connecting import connect_pairs
-from neurosim.graph.neuron import Neuron, checked_activation
-from neurosim.graph.schedules.potentials import model_columns
+from neurosim.graph.neuron import Neuron, checked_model
 from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
+from neurosim.graph.storage.models import model_columns
 from neurosim.graph.storage.tables import LONE_POOL
 from neurosim.graph.synapse import Synapse
 from neurosim.graph.view import NodeData
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 
 if TYPE_CHECKING:
     from neurosim.graph.network import Network
@@ -51,7 +51,7 @@ def add_graph(
         for node, data in zip(graph, nodes, strict=True)
     ]
     models = [
-        "linear" if data.get("is_input") else checked_activation(tables, kind, name)
+        tables.models[0] if data.get("is_input") else checked_model(tables, kind, name)
         for kind, name, data in zip(kinds, names, nodes, strict=True)
     ]
     columns = {

@@ -69,7 +69,7 @@ class Group(Neurons):
         return Group, (self.network, self.layout, self.name)
 
     def __repr__(self) -> str:
-        known = self.network.tables.activations
+        known = self.network.tables.models
         numbers = np.unique(self._read("activation")[~self.is_input])
         kinds = ["input"] * bool(self.is_input.any()) + [str(known[n]) for n in numbers]
         neurons = counted(len(self), f"{'/'.join(kinds)} neuron".strip())

@@ -7,7 +7,7 @@ import copy
 import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Self, TypeAlias, get_args, overload
+from typing import Any, Self, TypeAlias, overload
 
 import networkx as nx
 import numpy as np
@@ -21,14 +21,14 @@ from neurosim.graph.group import AllNeurons, Group, Groups
 from neurosim.graph.handle import counted, one_each, snapshot
 from neurosim.graph.matrix import presence, read_matrix, write_matrix
 from neurosim.graph.neuron import Neuron, Neurons, activation_columns
-from neurosim.graph.schedules.potentials import rest
+from neurosim.graph.schedules import SCHEDULES, ScheduleName
 from neurosim.graph.storage.blocks import Listing
-from neurosim.graph.storage.changes import exclusive
+from neurosim.graph.storage.changes import Change, exclusive
 from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
-from neurosim.graph.storage.tables import Schedule, Tables
+from neurosim.graph.storage.tables import Tables
 from neurosim.graph.synapse import AllSynapses, Synapse, Synapses
 from neurosim.graph.view import live_graph
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 
 Part: TypeAlias = Neurons | Synapse | Synapses
 SomeNeurons: TypeAlias = Neurons | str | Iterable[Neurons | str]
@@ -51,18 +51,18 @@ class Network:
     2.0
     """
 
-    def __init__(self, schedule: Schedule = "flowing", dtype: DTypeLike = "float64") -> None:
-        check_option("schedule", schedule, get_args(Schedule))
+    def __init__(self, schedule: ScheduleName = "flowing", dtype: DTypeLike = "float64") -> None:
+        check_option("schedule", schedule, SCHEDULES)
         name = dtype if isinstance(dtype, str) else np.dtype(dtype).name
         check_option("dtype", name, ("float64", "float32"))
-        self.tables = Tables(schedule, dtype)
+        self.tables = Tables(SCHEDULES[schedule], dtype)
 
     @classmethod
     def from_graph(
         cls,
         graph: nx.Graph,
         activation: AnyActivation | None = None,
-        schedule: Schedule = "flowing",
+        schedule: ScheduleName = "flowing",
         dtype: DTypeLike = "float64",
     ) -> "Network":
         """A network with a neuron for each node, in order, and a synapse for each edge.
@@ -77,8 +77,8 @@ class Network:
     # Looking
 
     @property
-    def schedule(self) -> Schedule:
-        return self.tables.schedule
+    def schedule(self) -> str:
+        return self.tables.schedule.name
 
     @property
     def dtype(self) -> np.dtype:
@@ -339,6 +339,9 @@ class Network:
 
     def remove(self, parts: Part | str | Iterable[Part | str]) -> None:
         """Remove neurons, with their synapses, or synapses, with their symmetric twins."""
+        self._remove(parts)
+
+    def _remove(self, parts: Part | str | Iterable[Part | str]) -> list[Change]:
         neurons, rows, listings = [], [], []
         for part in (
             [parts] if isinstance(parts, Part | str) or not np.iterable(parts) else list(parts)
@@ -356,21 +359,17 @@ class Network:
         listing = Listing.join([*listings, Listing.of(rows)])
         with self.tables.writing():
             twins = self.tables.twins(listing)[1]
-            self.tables.remove_synapses(Listing.join([listing, twins]))
-            if len(neuron_ids):
-                self.tables.remove_neurons(neuron_ids)
+            changes = self.tables.remove_synapses(Listing.join([listing, twins]))
+            return changes + (self.tables.remove_neurons(neuron_ids) if len(neuron_ids) else [])
 
     def reset(self) -> None:
         """Set every neuron that is not clamped to 0, and drop the signals that are on their way."""
         tables = self.tables
         with tables.writing():
             self.neurons[~self.neurons.clamped].state = 0
-            if self.schedule == "spiking":
-                rest(tables, self.neurons.ids)
+            tables.schedule.rest(tables, self.neurons.ids)
             tables.forget_past()
-            if self.schedule == "flowing":  # what is clamped has sent nothing yet
-                for id in np.flatnonzero(tables.neurons["state"]).tolist():
-                    tables.past.add((tables.past.earliest, id, 0, 0, 0, 0))
+            tables.schedule.after_reset(tables)
 
     @exclusive
     def copy(self) -> Self:

@@ -7,10 +7,12 @@ import numpy as np
 from neurosim.checks import Array, check_option
 from neurosim.errors import NeurosimError, RemovedError
 from neurosim.graph.handle import Handle, one_each, snapshot
-from neurosim.graph.schedules.potentials import model_columns, model_of, potentials
+from neurosim.graph.schedules.spiking import potentials
+from neurosim.graph.storage.models import model_columns, model_of, pool_of
 from neurosim.graph.storage.tables import LONE_POOL, Tables
-from neurosim.neurons.activation import BUILT_IN, Activation, AnyActivation
-from neurosim.neurons.spiking import LIF, SpikeTimes, SpikingModel
+from neurosim.neurons import BUILT_IN, AnyActivation, as_given
+from neurosim.neurons.model import NeuronModel
+from neurosim.neurons.sources import SpikeTimes
 
 if TYPE_CHECKING:
     from neurosim.graph.network import Network
@@ -27,25 +29,23 @@ def activation_columns(tables: Tables, activation: Any, count: int, name: str) -
     given = list(activation) if isinstance(activation, list | tuple) else [activation]
     if len(given) not in (1, count):
         raise NeurosimError(f"activation needs one value or {count}, not {len(given)}.")
-    return model_columns(tables, [checked_activation(tables, each, name) for each in given])
+    return model_columns(tables, [checked_model(tables, each, name) for each in given])
 
 
-def checked_activation(tables: Tables, activation: AnyActivation | None, name: str) -> Any:
-    """Check that the neuron with this name can have an activation. None is the schedule's usual."""
-    spiking = tables.schedule == "spiking"
-    activation = (LIF() if spiking else "linear") if activation is None else activation
-    if not isinstance(activation, Activation | SpikingModel):
+def checked_model(tables: Tables, activation: Any, name: str) -> NeuronModel:
+    """The model for the neuron with this name. None stands for the schedule's usual one."""
+    schedule = tables.schedule
+    activation = schedule.usual_model if activation is None else activation
+    if not isinstance(activation, NeuronModel):
         if callable(activation):
             raise NeurosimError(
                 "Give a model as ns.LIF(), or a function as ns.Activation(name, function)."
             )
         check_option("activation", activation, BUILT_IN)
-    if isinstance(activation, SpikingModel) != spiking:
-        cure = (
-            "Give it a model such as ns.LIF()." if spiking else 'Use Network(schedule="spiking").'
-        )
+        activation = BUILT_IN[activation]
+    if not isinstance(activation, schedule.accepts):
         raise NeurosimError(
-            f"{name!r} cannot be a {activation} neuron in a {tables.schedule} network. {cure}"
+            f"{name!r} cannot be a {activation} neuron in a {schedule} network. {schedule.advice}"
         )
     return activation.for_each(1)[0] if isinstance(activation, SpikeTimes) else activation
 
@@ -85,7 +85,7 @@ class Neurons(Handle):
     @property
     def activation(self) -> Any:
         """How input becomes state: a built-in's name, or an `Activation`."""
-        models = [model_of(self.network.tables, id) for id in self.ids.tolist()]
+        models = [as_given(model_of(self.network.tables, id)) for id in self.ids.tolist()]
         return models[0] if isinstance(self, Neuron) else models
 
     @activation.setter
@@ -94,7 +94,7 @@ class Neurons(Handle):
         name = tables.names[ids[0]] if len(ids) else "A neuron"
         with tables.writing():
             columns = activation_columns(tables, activation, len(ids), name)
-            if activation == "softmax" and len(ids) > 1:  # these neurons, and no others, compete
+            if len(ids) > 1:  # if they compete, it is with each other and no others
                 columns["pool"] = tables.neurons["pool"].min(initial=LONE_POOL) - 1
             tables.set_neurons(ids, "activation", columns.pop("activation"), **columns)
 
@@ -113,7 +113,7 @@ class Neurons(Handle):
         )
 
     def _check_spiking(self) -> None:
-        if self.network.schedule != "spiking":
+        if not self.network.tables.schedule.has_spikes:
             raise NeurosimError(
                 'Only the neurons of a Network(schedule="spiking") have a potential.'
             )
@@ -128,7 +128,7 @@ class Neurons(Handle):
     def effect(self, effect: str | None) -> None:
         if effect is not None:
             check_option("effect", effect, ["excitatory", "inhibitory"])
-            if self.network.schedule == "settling":
+            if self.network.tables.schedule.has_energy:
                 raise NeurosimError(
                     "The symmetric synapses of a settling network cannot keep to one sign."
                 )
@@ -187,6 +187,17 @@ class Neuron(Neurons):
         return self.network.tables.names[self.id]
 
     @property
+    def model(self) -> Any:
+        """The object that holds its mathematics, such as its `function` and its `slope`."""
+        return model_of(self.network.tables, self.ids.item())
+
+    @property
+    def pool(self) -> tuple["Neuron", ...]:
+        """The neurons of its softmax, or else itself alone."""
+        ids = pool_of(self.network.tables, self.ids.item()).tolist()
+        return tuple(Neuron(self.network, id) for id in ids)
+
+    @property
     def ids(self) -> Array:
         self.check_exists()
         return np.array([self.id])
@@ -218,7 +229,7 @@ class Neuron(Neurons):
         if not self.exists:
             return f"<Neuron {self.name!r}: removed>"
         facts = ["input"] if self.is_input else [str(self.activation), f"bias {self.bias:.4g}"]
-        shown = "potential" if self.network.schedule == "spiking" else "state"
+        shown = "potential" if self.network.tables.schedule.has_spikes else "state"
         facts += (
             [f"{shown} {getattr(self, shown):.4g}"]
             + [self.effect] * bool(self.effect)

@@ -184,7 +184,7 @@ def _rule_number(tables: Tables, rule: Plasticity | None) -> int:
                 f"plasticity must be a rule such as ns.STDP() or ns.Oja(), not {rule!r}."
             )
         is_graded = type(rule).after_step is not Plasticity.after_step
-        if is_graded == (tables.schedule == "spiking"):
+        if is_graded == tables.schedule.has_spikes:
             raise NeurosimError(
                 f"{rule} is a rule for {'graded' if is_graded else 'spiking'} neurons, "
                 f"but the network is {tables.schedule}."

@@ -18,7 +18,6 @@ from neurosim.checks import (
     check_count,
     generator,
 )
-from neurosim.engine.settling.circuit import lows
 from neurosim.engine.thermal.annealing import anneal
 from neurosim.engine.thermal.chains import Chains
 from neurosim.engine.thermal.couplings import feeds, random_states
@@ -35,7 +34,7 @@ from neurosim.learning.boltzmann.fitting import Method, fit
 from neurosim.learning.boltzmann.layers import Layers
 from neurosim.learning.boltzmann.likelihood import Likelihood, log_likelihood
 from neurosim.learning.gradient.training import RateSchedule
-from neurosim.neurons.activation import BuiltIn
+from neurosim.neurons import BuiltIn
 from neurosim.patterns import as_bipolar, as_cue
 
 Levels: TypeAlias = tuple[int, int]
@@ -142,7 +141,7 @@ class Boltzmann(Network):
         self.groups.add("visible", np.setdiff1d(self.neurons.ids, hidden))
         if len(hidden):
             self.groups.add("hidden", hidden)
-        self.neurons.state = np.where(self.state > 0, 1, lows(self.tables))
+        self.neurons.state = np.where(self.state > 0, 1, self.tables.traits.low)
         return self
 
     @property
@@ -230,7 +229,7 @@ class Boltzmann(Network):
         done, given = np.empty(rows.shape, np.int32), np.zeros(tables.neurons.count)
         for row, result in zip(rows, done, strict=True):
             starts, given[seen] = random_states(tables, 8, rng), row
-            starts[:, given != 0] = np.where(given > 0, 1, lows(tables))[given != 0]
+            starts[:, given != 0] = np.where(given > 0, 1, tables.traits.low)[given != 0]
             valleys, chains = (
                 find_valleys(tables, 1, rng, given),
                 Chains.start(tables, starts, rng, given != 0),
@@ -251,13 +250,13 @@ class Boltzmann(Network):
     def _examples(self, data: ArrayLike, grey: bool) -> Array:
         """Rows in the machine's levels. With `grey`, values from 0 to 1 are chances of being on."""
         rows = self._rows(as_finite("data", data, self.dtype))
-        low = lows(self.tables)[self.visible.ids].astype(self.dtype)
+        low = self.tables.traits.low[self.visible.ids].astype(self.dtype)
         if rows.min() < 0 or rows.max() > 1 or not (grey or ((rows == 0) | (rows == 1)).all()):
             rows = (as_bipolar(rows, "data") > 0).astype(self.dtype)
         return np.ascontiguousarray(low + (1 - low) * rows)
 
     def _facts(self) -> list[str]:
-        levels = "±1" if (lows(self.tables)[self.neurons.ids] < 0).any() else "0/1"
+        levels = "±1" if (self.tables.traits.low[self.neurons.ids] < 0).any() else "0/1"
         return [
             f"{len(self.visible):,} visible",
             f"{len(self.hidden):,} hidden",

@@ -17,7 +17,7 @@ from neurosim.graph.network import as_shape
 from neurosim.graph.storage.blocks import Patches
 from neurosim.graph.storage.lookup import FROZEN, PRESENT
 from neurosim.models.layered import add_layer, starting_weights
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 
 
 def convolve(
@@ -74,8 +74,9 @@ def _windows(picture: Group, size: int, stride: int) -> Array:
         raise NeurosimError(
             f"{picture!r} has lost neurons. Wire the network first, and remove them after."
         )
-    windows = sliding_window_view(np.atleast_3d(picture.layout), (size, size), axis=(0, 1))
-    return windows[:: check_count("stride", stride), ::stride].transpose(0, 1, 3, 4, 2)
+    ids = np.atleast_3d(picture.layout)
+    windows = sliding_window_view(ids, (size, size, ids.shape[2]))[:, :, 0]
+    return windows[:: check_count("stride", stride), ::stride]
 
 
 def filters(maps: Group) -> Array:

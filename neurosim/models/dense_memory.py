@@ -91,7 +91,7 @@ class DenseMemory(Memory):
             ids = self._add([f"hidden[{first + k}]" for k in range(len(new))], "softmax", 0)
             self.connect(pixels, Group(self, ids), weight=0, delay=1)
             self.connect(Group(self, ids), pixels, weight=new[:, pixels.ids])
-            self.tables.groups["hidden"] = np.append(self.tables.groups["hidden"], ids)
+            self.tables.extend_group("hidden", ids)
             self._patterns, self._names = everything, all_names
             self._sharpen()
 

@@ -6,7 +6,6 @@ Storing makes patterns into valleys of the energy, and recall lets a cue roll in
 import math
 import warnings
 from collections.abc import Iterable
-from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -28,8 +27,7 @@ from neurosim.graph.storage.tables import Tables
 from neurosim.learning.storage import RULES, StorageRule, thresholds
 from neurosim.models.memory import Memory
 from neurosim.models.recall import Recall, Stored
-from neurosim.neurons.activation import SIGN
-from neurosim.neurons.threshold import reaches
+from neurosim.neurons.threshold import Sign, reaches
 from neurosim.patterns import as_cue
 
 
@@ -228,16 +226,11 @@ class Hopfield(Memory):
 
     def _stored(self) -> tuple[Stored, Landmarks]:
         """The patterns on the pixels that are left. Kept until the network is next edited."""
-        kept = self.tables.from_values(_nothing_yet)
-        if not kept:
-            present = self.tables.neurons["present"][: self._patterns.shape[1]]
-            stored = Stored(self._patterns * present, tuple(self._names), int(present.sum()))
-            kept += stored, Landmarks(self.tables, stored.patterns)
-        return kept[0], kept[1]
+        return self.tables.from_values(_stored, self._patterns, self._names)
 
     def _as_state(self, values: ArrayLike) -> ArrayLike:
         """A state is read as a cue is. One in the memory's shape sets only the pixels."""
-        if (self.tables.neurons["activation"] != SIGN).any():
+        if not self.tables.has_model(Sign).all():
             return values
         cue, pixels = as_cue(values), self.groups["pixels"]
         if cue.ndim < 2 and cue.size in (1, len(self.neurons)):
@@ -250,5 +243,7 @@ class Hopfield(Memory):
         return [f"{counted(len(self._names), 'pattern')} stored by the {self.rule} rule"]
 
 
-def _nothing_yet(tables: Tables) -> list[Any]:
-    return []
+def _stored(tables: Tables, patterns: Array, names: list[str]) -> tuple[Stored, Landmarks]:
+    present = tables.neurons["present"][: patterns.shape[1]]
+    stored = Stored(patterns * present, tuple(names), int(present.sum()))
+    return stored, Landmarks(tables, stored.patterns)

@@ -11,7 +11,7 @@ from neurosim.checks import Array, Seed, check_count, generator
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
 from neurosim.graph.network import Shape, as_shape
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 
 
 def mlp(

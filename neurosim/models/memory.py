@@ -11,7 +11,7 @@ from neurosim.checks import Array
 from neurosim.errors import NeurosimError, NotFoundError
 from neurosim.graph import Network
 from neurosim.graph.network import Shape, as_shape
-from neurosim.neurons.activation import BuiltIn
+from neurosim.neurons import BuiltIn
 from neurosim.patterns import Patterns, as_bipolar
 
 

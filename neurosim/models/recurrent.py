@@ -15,7 +15,7 @@ from neurosim.checks import Seed, check_count, generator
 from neurosim.graph import Group, Network
 from neurosim.graph.network import as_shape
 from neurosim.models.layered import add_layer
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 
 
 class Layer:

@@ -1,1 +1,30 @@
 """Neuron models, each with its equation, and the rules by which synapses change during a run."""
+
+from typing import Any, Literal, TypeAlias
+
+from neurosim.neurons.activation import Activation
+from neurosim.neurons.graded import Linear, Logistic, ReLU, Tanh
+from neurosim.neurons.lif import LIF
+from neurosim.neurons.model import GradedModel
+from neurosim.neurons.product import Product
+from neurosim.neurons.softmax import Softmax
+from neurosim.neurons.sources import Poisson
+from neurosim.neurons.spiking import SpikingModel
+from neurosim.neurons.threshold import Sign, Step
+
+# The models that users give by name. An input has the first.
+BUILT_IN: dict[str, GradedModel] = {
+    kind.name: kind() for kind in (Linear, Step, Sign, Logistic, Tanh, ReLU, Product, Softmax)
+}
+BuiltIn: TypeAlias = Literal[
+    "linear", "step", "sign", "logistic", "tanh", "relu", "product", "softmax"
+]
+AnyActivation: TypeAlias = BuiltIn | Activation | SpikingModel
+
+# The models whose parameters are columns of the network. One object stands for each kind.
+PROTOTYPES: dict[type, Any] = {LIF: LIF(), Poisson: Poisson(0.0)}
+
+
+def as_given(model: Any) -> Any:
+    """A model as users write it: a built-in one by its name."""
+    return str(model) if type(model) is type(BUILT_IN.get(str(model))) else model

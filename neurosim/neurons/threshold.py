@@ -1,12 +1,16 @@
-"""The threshold: a neuron turns on when its input is at least 0 (McCulloch and Pitts 1943).
+"""The threshold neuron of Hopfield networks and Boltzmann machines, and their energy.
 
-In floating point 0.3 − 0.1 − 0.2 is not 0, and its sign depends on the order of summing. So an
-input within rounding of zero is a *tie*. Every schedule, kernel and learning rule decides here.
+It turns on when its input is at least 0 (McCulloch and Pitts 1943). In floating point
+0.3 − 0.1 − 0.2 is not 0, and its sign depends on the order of summing. So an input within rounding
+of zero is a *tie*. Every schedule, kernel and learning rule decides here.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+from neurosim.neurons.model import GradedModel
 
 
 def tie_width(strength: Any, terms: Any = 1, itemsize: int = 8) -> Any:
@@ -35,3 +39,30 @@ def fire(
         tie = tie - 2.0 * tie * ((state == low) | ((state != 1.0) & (noise > 0.0)))
     gap = 1.0 - low
     return low + gap * reaches(gap * input - temperature * noise, gap * tie)
+
+
+def energy_share(state: Any, input: Any, bias: Any) -> Any:
+    """A neuron's share of E = −½ Σ w_ij s_i s_j − Σ b_i s_i, given its input b_i + Σ w_ij s_j."""
+    return -0.5 * state * (input + bias)
+
+
+class Step(GradedModel):
+    """0 or 1."""
+
+    name, low, has_slope = "step", 0.0, False
+
+    @staticmethod
+    def slope(output: Any) -> Any:
+        return False
+
+    def outputs(self, inputs: Sequence[float], tie: float) -> list[float]:
+        return [fire(input, 0, self.low, tie, False, 0, 0) for input in inputs]
+
+    def energy(self, states: Any) -> Any:
+        return 0 * states
+
+
+class Sign(Step):
+    """−1 or 1."""
+
+    name, low = "sign", -1.0

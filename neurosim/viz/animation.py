@@ -14,21 +14,18 @@ from PIL import Image
 from neurosim.checks import Array, check_count
 from neurosim.engine import Trace
 from neurosim.engine.spiking.spike_trace import SpikeTrace
-from neurosim.engine.thermal.annealing import Annealing
 from neurosim.errors import NeurosimError
 from neurosim.files import replacing
+from neurosim.graph import Network
 from neurosim.learning.structure.edit_history import EditHistory
-from neurosim.models import Recall
-from neurosim.models.dense_memory import DenseRecall
-from neurosim.models.sequence_memory import Playback
 from neurosim.viz.canvas import figure_of, offscreen
 from neurosim.viz.colours import INK, Scale
 from neurosim.viz.drawing import Drawing, paper_size
 from neurosim.viz.frames import as_picture, clock, moments, pixels_of, states_at
-from neurosim.viz.plots.dynamics.recalls import grey_scale
 from neurosim.viz.plots.dynamics.spikes import FLASH, flashes
 from neurosim.viz.plots.dynamics.traces import scale_of
 from neurosim.viz.plots.learning.edits import draw_stage, standing
+from neurosim.viz.replay import replay
 from neurosim.viz.scene.layouts import Layout
 from neurosim.viz.scene.scene import Scene, legible
 from neurosim.viz.stages import common_scene, stages
@@ -37,7 +34,7 @@ Painter: TypeAlias = Callable[[int], list[Artist]]  # sets up one frame, and say
 
 
 def animate(
-    run: Trace | Recall | Playback | Annealing | EditHistory,
+    run: object,
     path: str | os.PathLike[str],
     *,
     frames: int = 30,
@@ -47,21 +44,19 @@ def animate(
 
     A run on a grid shows as pixels. Anything else, or given a `layout`, shows as its graph.
     """
-    scale = grey_scale(run) if isinstance(run, DenseRecall) else None
-    run, path = run.trace if isinstance(run, Recall | Playback | Annealing) else run, Path(path)
-    if not isinstance(run, Trace | EditHistory):
-        raise NeurosimError(
-            "animate takes a Trace, a Recall, a Playback, an Annealing or an EditHistory, "
-            f"not {type(run).__name__}."
-        )
+    shown, path = replay(run), Path(path)
+    if isinstance(run, Network):
+        raise NeurosimError(f"animate takes a run, not {type(run).__name__}. Give it `sim.trace`.")
     if path.suffix.lower() != ".gif":
         raise NeurosimError(f"animate writes a GIF, so {path.name!r} must end in .gif.")
     frames = check_count("frames", frames, least=2)
-    scale = FLASH if isinstance(run, SpikeTrace) else scale
-    if isinstance(run, Trace):
-        film, duration = _film_run(run, frames, layout, scale or scale_of(run)), 3000
+    if shown.history is None:
+        scale = (
+            FLASH if isinstance(shown.trace, SpikeTrace) else shown.scale or scale_of(shown.trace)
+        )
+        film, duration = _film_run(shown.trace, frames, layout, scale), 3000
     else:
-        film, duration = _film_edits(run, frames, layout), 9000  # there are captions to read
+        film, duration = _film_edits(shown.history, frames, layout), 9000  # with captions to read
     first, *rest = pictures = _one_palette(list(film))
     milliseconds = np.full(len(pictures), np.clip(duration // len(pictures), 60, 700))
     milliseconds[[0, -1]] = 900, 1800

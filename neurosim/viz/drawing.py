@@ -57,7 +57,7 @@ def draw(
         column[ids] = _one_each("synapses", as_finite("synapses", synapses), len(ids))
     scene = Scene(net, layout, column, check_count("limit", limit, least=0), names, numbers)
     scale = Scale.of(states, cmap)
-    if net.schedule == "spiking" and neurons is None:  # whose states are 0 between spikes
+    if net.tables.schedule.has_spikes and neurons is None:  # whose states are 0 between spikes
         states, quantity = net.neurons.potential, "potential"
         thresholds = [getattr(model, "threshold", 0) for model in net.neurons.activation]
         scale = Scale(states.min(initial=0), max([0, *thresholds]) or 1, scale.cmap)
@@ -167,9 +167,10 @@ class Drawing:
             (scene.is_input, _marker("s"), "input"),
             (scene.is_output, _marker("$◎$", mfc=INK, mew=0, ms=12), "output"),
             (scene.is_clamped, _marker("o", mec=CLAMPED, mew=2.5), "clamped"),
-            (scene.is_product, _marker(r"$\otimes$", mfc=INK, mew=0, ms=11), "product"),
         ]
         entries += [(handle, words) for which, handle, words in marks if which.any()]
+        for name, sign in scene.marked_models.items():
+            entries.append((_marker(f"${sign}$", mfc=INK, mew=0, ms=4 + 4 * len(sign)), name))
         rows = max(2, -(-len(entries) // max(1, int(inches(self.ax)[0] / 1.2))))
         columns = -(-len(entries) // rows)
         legend(self.ax, entries, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=columns)
@@ -182,7 +183,7 @@ def _marker(shape: str, **style: Any) -> Line2D:
 
 
 def _fitting(words: str, diameter: float) -> float:
-    return min(22 if words == "×" else 15, 1.4 * diameter / (len(words) + 1))
+    return min(15 if words.isalnum() else 22, 1.4 * diameter / (len(words) + 1))
 
 
 def _xy(points: Array) -> Array:

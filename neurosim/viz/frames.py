@@ -11,7 +11,7 @@ from neurosim.checks import Array
 from neurosim.engine import Trace
 from neurosim.graph import Network
 from neurosim.models import Bidirectional
-from neurosim.neurons.activation import SIGN
+from neurosim.neurons.threshold import Sign
 from neurosim.viz.canvas import LITERAL, inches, legend
 from neurosim.viz.colours import FAINT, INK, UNKNOWN, Scale
 from neurosim.viz.scene.layouts import grids
@@ -50,7 +50,7 @@ def pixels_of(net: Network) -> Array | None:
 def states_at(trace: Trace, times: Array, ids: Array) -> Array:
     """The states of some neurons, in the shape of `ids`. A sign neuron at 0 is unknown: NaN."""
     states = trace.states_by_id(times)[:, ids]
-    is_sign = trace.network.tables.neurons["activation"][ids] == SIGN
+    is_sign = trace.network.tables.has_model(Sign, ids)
     return np.where(ids < 0, GAP, np.where(is_sign & (states == 0), np.nan, states))
 
 

@@ -12,6 +12,7 @@ from neurosim.patterns import Patterns
 from neurosim.viz.canvas import axes, figure_of
 from neurosim.viz.colours import GREY
 from neurosim.viz.frames import as_picture, show_frames
+from neurosim.viz.replay import has_replay, replay
 
 MAX_SHEET = 100  # patterns
 
@@ -19,6 +20,8 @@ MAX_SHEET = 100  # patterns
 @singledispatch
 def plot(result: object, ax: Axes | None = None) -> Figure:
     """Draw a result in a new figure, or in the place of `ax`, and return the figure."""
+    if has_replay(result) and not isinstance(result, Network):
+        return plot(replay(result), ax)
     known = ", ".join(sorted(kind.__name__ for kind in plot.registry if kind is not object))
     hint = " For a network, use draw." if isinstance(result, Network) else ""
     raise NeurosimError(f"plot takes one of {known}, not {type(result).__name__}.{hint}")

@@ -133,7 +133,7 @@ def test_poisson_intervals_are_exponential_and_a_changing_rate_is_followed():
     counts = sim.trace.rates() * 0.3
     assert counts.mean() == pytest.approx(rates.sum() / 1000, rel=0.04)
     assert counts.var() / counts.mean() == pytest.approx(1, abs=0.3)
-    assert len(net.tables.activations) < 12
+    assert len(net.tables.models) < 12
 
 
 def test_a_kept_trace_follows_its_run():

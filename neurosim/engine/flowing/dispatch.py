@@ -1,60 +1,79 @@
-"""The built-in activations and their slopes, for the scheduler and the kernels alike.
+"""The built-in models' own methods, compiled into loops over many neurons and examples.
 
-`type(x)(1)` is 1 in the precision of x: a plain 1.0 would turn float32 sums into float64.
+Each function here takes a `kind`, which is a place in `BUILT_IN`, and runs that model's method.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from neurosim.checks import Array
-from neurosim.engine.native.compiling import inlined, shared
-from neurosim.engine.native.polynomials import expm1
-from neurosim.neurons.activation import LOGISTIC, RELU, SIGN, STEP, TANH
-from neurosim.neurons.threshold import reaches
+from neurosim.engine.native import polynomials  # noqa: F401  (the models' `expm1`)
+from neurosim.engine.native.compiling import inlined, named
+from neurosim.neurons import BUILT_IN
+from neurosim.neurons.model import GradedModel
+
+
+def over_models(method: str) -> Callable[[Any], Any]:
+    """Chain one loop for each model that has its own `method`. For any other, nothing is done."""
+
+    def chain(make_loop: Any) -> Any:
+        loop = _nothing
+        for kind, model in enumerate(BUILT_IN.values()):
+            if (function := getattr(model, method)) is not getattr(GradedModel, method):
+                loop = inlined(named(make_loop(kind, inlined(function), loop), model.name))
+        return loop
+
+    return chain
 
 
 @inlined
-def logistic(x: Any) -> Any:
-    return type(x)(1) / (type(x)(2) + expm1(-x))
+def _nothing(*_: Any) -> None: ...
 
 
-@inlined
-def tanh(x: Any) -> Any:
-    grown = expm1(x + x)
-    return grown / (grown + type(x)(2))
-
-
-@shared
-def activate(kind: int, values: Array, ties: Array, width: int) -> None:
-    """Turn summed inputs, `width` for each neuron, into outputs. Linear ones stay as they are."""
-    if kind == LOGISTIC:
+@over_models("function")
+def activate(mine: int, function: Any, others: Any) -> Any:
+    def loop(kind: int, values: Array) -> None:
+        """Turn summed inputs into outputs."""
+        if kind != mine:
+            return others(kind, values)
         for i in range(len(values)):
-            values[i] = logistic(values[i])
-    elif kind == TANH:
-        for i in range(len(values)):
-            values[i] = tanh(values[i])
-    elif kind == RELU:
-        for i in range(len(values)):
-            values[i] = 0 if values[i] < 0 else values[i]
-    elif kind == STEP or kind == SIGN:  # noqa: SIM109
-        low = 0 if kind == STEP else -1
-        for neuron in range(len(values) // width):
-            for i in range(neuron * width, (neuron + 1) * width):
-                values[i] = 1 if reaches(values[i], ties[neuron]) else low
+            values[i] = function(values[i])
+
+    return loop
 
 
-@shared
-def apply_slope(kind: int, outputs: Array, errors: Array) -> None:
-    """Turn ∂loss/∂output into ∂loss/∂input, in place. Each slope follows from the output."""
-    one = outputs.dtype.type(1)
-    if kind == LOGISTIC:
+@over_models("slope")
+def apply_slope(mine: int, slope: Any, others: Any) -> Any:
+    def loop(kind: int, outputs: Array, errors: Array) -> None:
+        """Turn ∂loss/∂output into ∂loss/∂input."""
+        if kind != mine:
+            return others(kind, outputs, errors)
         for i in range(len(errors)):
-            errors[i] *= outputs[i] * (one - outputs[i])
-    elif kind == TANH:
-        for i in range(len(errors)):
-            errors[i] *= one - outputs[i] * outputs[i]
-    elif kind == RELU:
-        for i in range(len(errors)):
-            errors[i] = errors[i] if outputs[i] > 0 else 0
-    elif kind == STEP or kind == SIGN:  # noqa: SIM109
-        for i in range(len(errors)):
-            errors[i] = 0
+            errors[i] *= slope(outputs[i])
+
+    return loop
+
+
+@over_models("combine")
+def take_in(mine: int, combine: Any, others: Any) -> Any:
+    def loop(kind: int, totals: Array, terms: Array, results: Array) -> None:
+        if kind != mine:
+            return others(kind, totals, terms, results)
+        for i in range(len(results)):
+            results[i] = combine(totals[i], terms[i])
+
+    return loop
+
+
+@over_models("partials")
+def share_out(mine: int, partials: Any, others: Any) -> Any:
+    def loop(kind: int, totals: Array, terms: Array, deltas: Array, squared: bool) -> None:
+        """The reverse of `take_in`: put the totals' and the terms' deltas in their places."""
+        if kind != mine:
+            return others(kind, totals, terms, deltas, squared)
+        for i in range(len(deltas)):
+            by_total, by_term = partials(totals[i], terms[i])
+            totals[i] = deltas[i] * by_total * by_total if squared else deltas[i] * by_total
+            terms[i] = deltas[i] * by_term * by_term if squared else deltas[i] * by_term
+
+    return loop

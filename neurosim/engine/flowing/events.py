@@ -12,27 +12,30 @@ import numpy as np
 
 from neurosim.checks import Array, check_number
 from neurosim.clock import on_tick
-from neurosim.engine.dynamics import Graded, Rule, delayed_axons
+from neurosim.engine.dynamics import Options
 from neurosim.engine.flowing.plan import MAX_DELAY
 from neurosim.engine.flowing.stepper import Stepper
+from neurosim.engine.graded_dynamics import Graded, delayed_axons
 from neurosim.engine.ordering import depths
 from neurosim.engine.plastic import check_signs
 from neurosim.engine.trace import Event, changes_of
 from neurosim.graph import Network, Neuron
+from neurosim.graph.schedules.graded import Flowing
 from neurosim.graph.storage.changes import Change
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import PRODUCT
+from neurosim.neurons.model import GradedModel
 
 MAX_PAST_VALUES = 50_000_000  # neurons × the longest delay; more are simulated event by event
 
 
-class Flowing(Graded):
-    def __init__(self, network: Network, rule: Rule | None) -> None:
-        super().__init__(network, rule)
+class FlowingDynamics(Graded, runs=Flowing):
+    def __init__(self, network: Network, options: Options) -> None:
+        super().__init__(network, options)
         self.waiting = self.past.waiting  # who has still to fire at the present moment
         self.stepper: Stepper | None = None
         self.step: tuple[list[float], list[float]] | None = None  # its inputs and outputs, by id
-        self.rivals: dict[int, Array] = {}
+        self.pools: dict[int, list[float]] = {}  # their outputs at the present moment
+        self.incoming: dict[int, tuple[Array, Array, Array]] = {}
         self.quiet = False  # whether nothing has been edited since the latest step began
         self.repeats = False  # whether the user's functions are known to give the same again
         self.last_arrival = -math.inf
@@ -50,8 +53,9 @@ class Flowing(Graded):
     def edited(self, change: Change | None) -> None:
         super().edited(change)
         self.quiet = self.repeats = False
-        self.step, self.rivals, self.stride = None, {}, 16
-        self.rewired |= self._booked is None
+        self.step, self.pools, self.stride = None, {}, 16
+        if self._booked is None:
+            self.rewired, self.incoming = True, {}
         amends = change and change.attribute == "state" and not self.tables.held()[change.ids].all()
         if self.stepper and (amends or self.waiting):
             self.stepper.forget()
@@ -124,7 +128,7 @@ class Flowing(Graded):
         return int(resting.argmax()) + 1 if resting.any() else len(steps)
 
     def _begin_moment(self) -> None:
-        moment, self.step, self.rivals = self.next_time, None, {}
+        moment, self.step, self.pools = self.next_time, None, {}
         if moment.is_integer():
             if self.stepper:
                 summed, values = self.stepper.look(moment, 1)
@@ -152,7 +156,7 @@ class Flowing(Graded):
                 check_number(f"The new state of {neuron.name!r}", new)
         else:
             input = self._input(id)
-            new = self.respond(neuron, input, lambda: self._rivals(id))
+            new = self.respond(neuron, input)
         if self.waiting:  # unless a rule has reset the network
             self.waiting.popleft()
         if new != old:
@@ -173,31 +177,27 @@ class Flowing(Graded):
             self.past.closing = False
         self._look_ahead()
 
-    def _rivals(self, neuron: int) -> Array:
-        """The inputs of a neuron's softmax pool, summed once for all of its members."""
-        pool = self.pool_of(neuron)
-        if pool[0] not in self.rivals:
-            self.rivals[pool[0]] = np.array([*map(self._input, pool)])
-        return self.rivals[pool[0]]
+    def pool_outputs(self, model: GradedModel, pool: Array) -> list[float]:
+        if pool[0] not in self.pools:
+            self.pools[pool[0]] = model.outputs([*map(self._input, pool.tolist())], 0.0)
+        return self.pools[pool[0]]
 
     def _input(self, neuron: int) -> float:
-        """Bias + Σ weight × signal, or for a product neuron bias + Π weight × signal."""
-        tables = self.tables
-        synapses, sources, delays = self._incoming(neuron)
-        signals = self.signals(sources, delays, self.past.moment)
-        terms = tables.synapses["weight"][synapses] * signals
-        multiplies = len(terms) and tables.neurons.item("activation", neuron) == PRODUCT
-        return tables.neurons.item("bias", neuron) + float(
-            terms.prod() if multiplies else terms.sum()
+        """Bias + Σ weight × signal, or whatever its model does in place of that sum."""
+        tables, (synapses, sources, delays) = self.tables, self._incoming(neuron)
+        terms = tables.synapses["weight"][synapses] * self.signals(
+            sources, delays, self.past.moment
         )
+        model = tables.models[tables.neurons.item("activation", neuron)]
+        total = float(terms.sum()) if model.sums_inputs else model.combination(terms.tolist())
+        return tables.neurons.item("bias", neuron) + total
 
     def _incoming(self, neuron: int) -> tuple[Array, Array, Array]:
         """The ids, sources and delays of a neuron's incoming synapses."""
-        known = self.tables.from_structure(_none_known_yet)
-        if neuron not in known:
+        if neuron not in self.incoming:
             ids, sources, _ = self.tables.entering(neuron)
-            known[neuron] = ids, sources, self.tables.delay_of(ids)
-        return known[neuron]
+            self.incoming[neuron] = ids, sources, self.tables.delay_of(ids)
+        return self.incoming[neuron]
 
     def _send(self) -> None:
         """Note when the latest changes will arrive. Only times between steps need an event."""
@@ -240,7 +240,3 @@ def _longest_delays(tables: Tables) -> Array:
     longest = np.zeros(tables.neurons.count)
     np.maximum.at(longest, *tables.from_structure(delayed_axons))
     return longest
-
-
-def _none_known_yet(tables: Tables) -> dict[int, tuple[Array, Array, Array]]:
-    return {}

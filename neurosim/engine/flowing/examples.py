@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from neurosim.checks import Array, as_finite, as_numbers, check_option
 from neurosim.engine.flowing.plan import Plan, plan
 from neurosim.engine.flowing.steps import CROSS_ENTROPY, MSE, NO_LOSS
-from neurosim.engine.ordering import pools
 from neurosim.errors import NeurosimError
+from neurosim.graph.storage.models import pools
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import LINEAR, LOGISTIC, SOFTMAX
+from neurosim.neurons.graded import Linear, Logistic
+from neurosim.neurons.softmax import Softmax
 
 Loss: TypeAlias = Literal["mse", "cross_entropy"]
 Form: TypeAlias = Literal["one", "rows", "sequences", "ragged"]
@@ -92,9 +93,9 @@ def as_data(tables: Tables, X: ArrayLike, Y: ArrayLike, loss: Loss | None) -> tu
     if np.isnan(wanted).all():
         raise NeurosimError("Every target in Y is masked, so there is nothing to compare with.")
 
-    kinds = set(tables.neurons["activation"][outputs].tolist())
+    kinds = {type(tables.models[k]) for k in set(tables.neurons["activation"][outputs].tolist())}
     if loss is None:
-        loss = "cross_entropy" if kinds == {SOFTMAX} or (labelled and kinds == {LINEAR}) else "mse"
+        loss = "cross_entropy" if kinds == {Softmax} or (labelled and kinds == {Linear}) else "mse"
     check_option("loss", loss, get_args(Loss))
     if loss == "cross_entropy":
         _check_cross_entropy(tables, outputs, kinds, wanted)
@@ -187,14 +188,14 @@ def _one_hot(labels: Array, classes: int) -> Array:
     return (labels[..., None] == np.arange(classes)).astype(labels.dtype)
 
 
-def _check_cross_entropy(tables: Tables, outputs: Array, kinds: set[int], wanted: Array) -> None:
+def _check_cross_entropy(tables: Tables, outputs: Array, kinds: set[type], wanted: Array) -> None:
     groups = [np.isin(outputs, pool) for pool in pools(tables)]
     whole = all(
         group.sum() in (0, len(pool)) for group, pool in zip(groups, pools(tables), strict=True)
     )
-    if kinds == {LINEAR} and len(outputs) > 1:
+    if kinds == {Linear} and len(outputs) > 1:
         groups = [np.ones(len(outputs), bool)]
-    elif not (kinds <= {LOGISTIC, SOFTMAX} and whole) or tables.held()[outputs].any():
+    elif not (kinds <= {Logistic, Softmax} and whole) or tables.held()[outputs].any():
         raise NeurosimError(
             "cross_entropy needs outputs that are logistic, or whole softmax groups, or several "
             'linear ones (class scores), and none clamped. Use loss="mse" for others.'

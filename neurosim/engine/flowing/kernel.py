@@ -10,24 +10,28 @@ import numpy as np
 
 from neurosim.checks import Array
 from neurosim.engine.flowing import losses, matrices, rows
-from neurosim.engine.flowing.dispatch import activate, apply_slope
+from neurosim.engine.flowing.dispatch import activate, apply_slope, share_out, take_in
 from neurosim.engine.flowing.steps import (
     ACTIVATE,
     BIAS,
     BINARY,
+    COMBINE,
     DENSE,
-    FACTOR,
     HOLD,
     LISTED,
-    MULTIPLY,
     PAIRS,
-    SHARE,
+    SOFTMAX,
     SQUARED,
+    TERM,
+    THRESHOLD,
 )
 from neurosim.engine.native.callbacks import ask_python
 from neurosim.engine.native.compiling import in_place, inlined, shared
 from neurosim.engine.native.views import flat, part, shaped
-from neurosim.neurons.activation import SOFTMAX
+from neurosim.neurons import BUILT_IN
+from neurosim.neurons.threshold import fire
+
+OWN = len(BUILT_IN)  # the kinds from here on are written by the user, in Python
 
 
 @shared
@@ -42,54 +46,52 @@ def forward(plan: Any, net: Any, work: Any, times: int, width: int, loss: int) -
         for index in range(len(plan.steps)):
             step = plan.steps[index]
             first, count = step.target, step.targets
-            does = step.does
+            action = step.action
             mine = part(now, first, count)
             weights = part(net.weights, step.synapse, count)
             then = values[plan.memory + t - step.delay]
-            if does == BIAS:
+            if action == BIAS:
                 rows.fill_each(mine, part(net.bias, first, count))
-            elif does == DENSE:
+            elif action == DENSE:
                 matrices.add_forward(
                     mine, weights, step.stride, part(then, step.source, step.sources)
                 )
-            elif does == PAIRS:
+            elif action == PAIRS:
                 rows.add_weighted(mine, weights, part(then, step.source, step.sources))
-            elif does == LISTED:
+            elif action == LISTED:
                 _send_listed(plan, net.weights, first, count, then, now)
-            elif does == MULTIPLY:
-                product = shaped(work.scratch, mine.shape)
-                rows.fill(product, 1)
-                _multiply(product, plan, net, values, t, index, -1)
-                rows.add_vector(flat(mine), values.dtype.type(1), flat(product))
-            elif does == ACTIVATE:
+            elif action == COMBINE:
+                slots = shaped(work.scratch, (2 * step.sources - 1, mine.size))
+                _fold(slots, plan, net.weights, values, t, index, step.sources)
+                rows.add_vector(flat(mine), values.dtype.type(1), slots[-1])
+            elif action == ACTIVATE:
                 if len(summed):
                     rows.copy(part(summed[t], first, count), mine)
-                if step.kind > SOFTMAX:
+                if step.kind >= OWN:
                     ask_python(step.kind, 0, mine.ctypes.data, mine.ctypes.data, mine.size)
-                activate(step.kind, flat(mine), part(net.ties, first, count), width)
-            elif does == HOLD:
+                activate(step.kind, flat(mine))
+            elif action == THRESHOLD:
+                _threshold(mine, step.kind, part(net.ties, first, count))
+            elif action == HOLD:
                 rows.fill_each(mine, part(net.state, first, count))
-            elif does == SHARE:
-                losses.softmax(now, part(plan.targets, first, count))
-            elif does != FACTOR and step.kind == loss:
-                listed = (
-                    now,
-                    part(plan.targets, first, count),
-                    wanted[t],
-                    part(plan.sources, first, count),
-                )
-                if does == SQUARED:
-                    more, counted = losses.squared(*listed)
-                elif does == BINARY:
-                    more, counted = losses.binary(*listed)
+            elif action == SOFTMAX:
+                losses.compete(now, part(plan.targets, first, count), work.scratch)
+            elif action >= SQUARED and step.kind == loss:
+                neurons, places = part(plan.targets, first, count), part(plan.sources, first, count)
+                if action == SQUARED:
+                    more, counted = losses.squared(now, neurons, wanted[t], places)
+                elif action == BINARY:
+                    more, counted = losses.binary(now, neurons, wanted[t], places)
                 else:
-                    more, counted = losses.categorical(*listed)
+                    more, counted = losses.categorical(
+                        now, neurons, wanted[t], places, work.scratch
+                    )
                 total, terms = total + more, terms + counted
     return total, terms
 
 
-@shared
-def backward(
+@in_place
+def backpropagate(
     plan: Any, net: Any, work: Any, times: int, width: int, loss: int, scale: float, into: Any
 ) -> None:
     """After `forward`: add `scale` × the gradient of the summed loss to `into.weights` and `.bias`.
@@ -97,8 +99,8 @@ def backward(
     `errors` first collects ∂loss/∂output for a neuron, and then holds its delta, ∂loss/∂input.
     Unless `work.keeps` all of it, only the times that a delay can reach are kept, in a ring.
 
-    With `work.squares` of the values, and squared weights, slopes are squared too. The same walk
-    then carries second derivatives instead of first.
+    `work.squares` may hold the squares of the values and then of the weights. Then slopes are
+    squared too, and the same walk carries second derivatives instead of first.
     """
     values = shaped(work.values, (plan.memory + times, len(net.bias), width))
     summed = shaped(work.summed, (times if len(work.summed) else 0, len(net.bias), width))
@@ -106,39 +108,48 @@ def backward(
     errors = shaped(work.errors, (plan.memory + (times if work.keeps else 1), len(net.bias), width))
     second = len(work.squares) > 0
     sent = shaped(work.squares if second else work.values, values.shape)
+    through = part(work.squares, len(work.values), len(net.weights)) if second else net.weights
     rows.fill(errors, 0)
     for t in range(times - 1, -1, -1):
         slot = (plan.memory + t) % len(errors)
-        now, here, turned = values[plan.memory + t], errors[slot], (0, 0, 0)
+        now, here, transposed = values[plan.memory + t], errors[slot], (0, 0, 0)
         for index in range(len(plan.steps) - 1, -1, -1):
             step = plan.steps[index]
             first, count = step.target, step.targets
-            does = step.does
+            action = step.action
             deltas = part(here, first, count)
-            weights = part(net.weights, step.synapse, count)
+            weights = part(through, step.synapse, count)
             then, there = sent[plan.memory + t - step.delay], errors[slot - step.delay]
             learns, passes = step.learns or work.keeps, step.passes or work.keeps
-            if does == BIAS:
+            if action == BIAS:
                 if learns:
                     rows.add_sums(part(into.bias, first, count), deltas)
-            elif does == DENSE:
+            elif action == DENSE:
                 if passes:
                     matrices.add_backward(
                         part(there, step.source, step.sources), weights, step.stride, deltas
                     )
                 if learns:
-                    if turned != (index + 1, first, count):  # the step before may have done it
+                    if transposed != (index + 1, first, count):  # the step before may have done it
                         matrices.transpose(work.scratch, deltas)
-                    turned, signals = (index, first, count), part(then, step.source, step.sources)
+                    transposed, signals = (
+                        (index, first, count),
+                        part(then, step.source, step.sources),
+                    )
                     gradient = part(into.weights, step.synapse, count)
                     matrices.add_outer(
                         gradient, step.stride, signals, shaped(work.scratch, (width, count))
                     )
-            elif does == PAIRS or does == FACTOR:  # noqa: SIM109
-                if does == FACTOR:  # its share of the delta is the product of the other factors
-                    deltas = shaped(work.scratch, deltas.shape)
-                    rows.copy(deltas, part(here, first, count))
-                    _multiply(deltas, plan, net, sent, t, index - step.stride, index)
+            elif action == COMBINE:
+                slots = shaped(work.scratch, (2 * step.sources - 1, deltas.size))
+                _fold(slots, plan, net.weights, values, t, index, step.sources - 1)
+                rows.copy(slots[-1], deltas)
+                for k in range(len(slots) - 1, 0, -2):
+                    share_out(step.kind, slots[k - 2], slots[k - 1], slots[k], second)
+            elif action == PAIRS or action == TERM:  # noqa: SIM109
+                if action == TERM:
+                    slot_start = max(2 * step.stride - 1, 0) * deltas.size
+                    deltas = shaped(part(work.scratch, slot_start, 1), deltas.shape)
                 if passes:
                     rows.add_weighted(part(there, step.source, step.sources), weights, deltas)
                 if learns:
@@ -147,28 +158,30 @@ def backward(
                         part(then, step.source, step.sources),
                         deltas,
                     )
-            elif does == LISTED:
+            elif action == LISTED:
                 for k in range(first, first + count):
                     synapse = plan.synapses[k]
                     source = plan.sources[k]
                     delta = here[plan.targets[k]]
                     if passes:
-                        rows.add_vector(there[source], net.weights[synapse], delta)
+                        rows.add_vector(there[source], through[synapse], delta)
                     if learns:
                         into.weights[synapse] += rows.dot(then[source], delta)
-            elif does == ACTIVATE:
+            elif action == ACTIVATE:
                 for _ in range(1 + second):
-                    if step.kind > SOFTMAX and passes:
+                    if step.kind >= OWN and passes:
                         inputs = part(summed[t], first, count)
                         ask_python(
                             step.kind, 1, inputs.ctypes.data, deltas.ctypes.data, deltas.size
                         )
                     apply_slope(step.kind, flat(part(now, first, count)), flat(deltas))
-            elif does == HOLD:
+            elif action == HOLD:
                 rows.fill(deltas, 0)
-            elif does == SHARE:
-                losses.softmax_slope(now, here, part(plan.targets, first, count), second)
-            elif does != MULTIPLY and step.kind == loss:
+            elif action == SOFTMAX:
+                losses.share_errors(
+                    now, here, part(plan.targets, first, count), work.scratch, second
+                )
+            elif action >= SQUARED and step.kind == loss:
                 for k in range(first, first + count):
                     gradient = wanted[t, plan.sources[k]]
                     rows.add_vector(here[plan.targets[k]], values.dtype.type(scale), gradient)
@@ -177,17 +190,28 @@ def backward(
 
 
 @inlined
-def _multiply(
-    product: Array, plan: Any, net: Any, values: Array, t: int, at: int, but: int
+def _fold(
+    slots: Array, plan: Any, weights: Array, values: Array, t: int, at: int, count: int
 ) -> None:
-    """Multiply by each factor of the MULTIPLY step at one index, but for one."""
-    for index in range(at + 1, at + 1 + plan.steps[at].sources):
-        if index != but:
-            factor = plan.steps[index]
-            signals = part(values[plan.memory + t - factor.delay], factor.source, factor.sources)
-            rows.multiply_weighted(
-                product, part(net.weights, factor.synapse, factor.targets), signals
-            )
+    """For the COMBINE step at an index, rows of: term 0, term 1, their total, term 2, the total...
+
+    All terms are filled in, and the totals of the first `count`.
+    """
+    step = plan.steps[at]
+    for k in range(step.sources):
+        term = plan.steps[at - step.sources + k]
+        signals = part(values[plan.memory + t - term.delay], term.source, term.sources)
+        out = shaped(slots[max(2 * k - 1, 0)], signals.shape)
+        rows.set_weighted(out, part(weights, term.synapse, term.targets), signals)
+        if 0 < k < count:
+            take_in(step.kind, slots[2 * k - 2], slots[2 * k - 1], slots[2 * k])
+
+
+@shared
+def _threshold(values: Array, low: float, ties: Array) -> None:
+    for i in range(len(values)):
+        for b in range(values.shape[1]):
+            values[i, b] = fire(values[i, b], 0.0, low, ties[i], False, 0.0, 0.0)
 
 
 @shared
@@ -259,10 +283,3 @@ def respond(
         for k in range(len(plan.outputs)):
             for b in range(width):
                 answers[first + b, t, k] = values[plan.memory + t, plan.outputs[k], b]
-
-
-@in_place
-def backpropagate(
-    plan: Any, net: Any, work: Any, times: int, width: int, loss: int, scale: float, into: Any
-) -> None:
-    backward(plan, net, work, times, width, loss, scale, into)

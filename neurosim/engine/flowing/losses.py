@@ -7,39 +7,41 @@ loss and the number of its terms, and leaves in their place the gradient of that
 import math
 
 from neurosim.checks import Array
-from neurosim.engine.flowing.dispatch import logistic
-from neurosim.engine.native.compiling import shared
+from neurosim.engine.native.compiling import inlined, shared
+from neurosim.engine.native.views import part
+from neurosim.neurons.graded import Logistic
+from neurosim.neurons.softmax import softmax, softmax_deltas
+
+logistic = inlined(Logistic.function)
+
+
+@inlined
+def _gather(out: Array, values: Array, neurons: Array, example: int) -> None:
+    for k in range(len(neurons)):
+        out[k] = values[neurons[k], example]
 
 
 @shared
-def _peak(values: Array, neurons: Array, example: int) -> float:
-    peak = values[neurons[0], example]
-    for neuron in neurons:
-        peak = max(peak, values[neuron, example])
-    return peak
-
-
-@shared
-def softmax(values: Array, neurons: Array) -> None:
+def compete(values: Array, neurons: Array, scratch: Array) -> None:
+    pool = part(scratch, 0, len(neurons))
     for b in range(values.shape[1]):
-        peak, total = _peak(values, neurons, b), 0.0
-        for i in neurons:
-            values[i, b] = math.exp(values[i, b] - peak)
-            total += values[i, b]
-        for i in neurons:
-            values[i, b] /= total
+        _gather(pool, values, neurons, b)
+        softmax(pool)
+        for k in range(len(neurons)):
+            values[neurons[k], b] = pool[k]
 
 
 @shared
-def softmax_slope(outputs: Array, errors: Array, neurons: Array, second: bool) -> None:
-    """δ_i = Σ_j e_j ∂p_j/∂x_i = p_i (e_i − Σ p_j e_j). If `second`, each ∂ is squared."""
+def share_errors(
+    outputs: Array, errors: Array, neurons: Array, scratch: Array, second: bool
+) -> None:
+    pool, chances = part(scratch, 0, len(neurons)), part(scratch, len(neurons), len(neurons))
     for b in range(outputs.shape[1]):
-        mean = 0.0
-        for i in neurons:
-            mean += outputs[i, b] * errors[i, b] * (outputs[i, b] if second else 1)
-        for i in neurons:
-            p, error = outputs[i, b], errors[i, b]
-            errors[i, b] = p * p * (error * (1 - 2 * p) + mean) if second else p * (error - mean)
+        _gather(pool, errors, neurons, b)
+        _gather(chances, outputs, neurons, b)
+        softmax_deltas(chances, pool, second)
+        for k in range(len(neurons)):
+            errors[neurons[k], b] = pool[k]
 
 
 @shared
@@ -70,7 +72,9 @@ def binary(inputs: Array, neurons: Array, wanted: Array, places: Array) -> tuple
 
 
 @shared
-def categorical(inputs: Array, neurons: Array, wanted: Array, places: Array) -> tuple[float, int]:
+def categorical(
+    inputs: Array, neurons: Array, wanted: Array, places: Array, scratch: Array
+) -> tuple[float, int]:
     """−Σ y log p, where p is the softmax of the summed inputs, for which the gradient is p − y."""
     loss, terms = 0.0, 0
     for b in range(inputs.shape[1]):
@@ -78,12 +82,10 @@ def categorical(inputs: Array, neurons: Array, wanted: Array, places: Array) -> 
             for place in places:
                 wanted[place, b] = 0
             continue
-        peak, total = _peak(inputs, neurons, b), 0.0
-        for i in neurons:
-            total += math.exp(inputs[i, b] - peak)
-        log_total = inputs.dtype.type(math.log(total))
+        _gather(scratch, inputs, neurons, b)
+        log_total = softmax(part(scratch, 0, len(neurons)))
         for k in range(len(neurons)):
-            log_p, y = inputs[neurons[k], b] - peak - log_total, wanted[places[k], b]
-            loss, wanted[places[k], b] = loss - y * log_p, math.exp(log_p) - y
+            y, log_p = wanted[places[k], b], inputs[neurons[k], b] - log_total
+            loss, wanted[places[k], b] = loss - y * log_p, scratch[k] - y
         terms += 1
     return loss, terms

@@ -5,25 +5,28 @@ A plan refers to weights by their ids, so it lasts until the structure changes.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine.flowing import steps as does
-from neurosim.engine.ordering import depths, pools
+from neurosim.engine.flowing import steps as actions
+from neurosim.engine.ordering import depths
 from neurosim.engine.sharing import reference
 from neurosim.errors import NeurosimError
 from neurosim.graph.connecting import DENSE_FROM
 from neurosim.graph.storage.blocks import Block, Dense, Listing, Patches
 from neurosim.graph.storage.lookup import FROZEN, PRESENT
+from neurosim.graph.storage.models import pools
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import LINEAR, LOGISTIC, PRODUCT, SOFTMAX
+from neurosim.neurons import BUILT_IN
+from neurosim.neurons.graded import Linear, Logistic
 
 MAX_DELAY = 100_000
 # What happens within one depth, in order.
-STARTING, SUMMING, JUDGING_INPUT, ACTIVATING, SHARING, HOLDING = range(6)
+STARTING, SUMMING, LOSS_FROM_INPUT, ACTIVATING, COMPETING, HOLDING = range(6)
 
 
 class Plan(NamedTuple):
@@ -36,10 +39,11 @@ class Plan(NamedTuple):
     outputs: Array
     places: Array  # 0, 1, 2, ... for the outputs
     memory: int  # the longest delay
+    room: int  # how many numbers a step may need to work in, for each example
 
 
 def plan(tables: Tables) -> Plan:
-    if tables.schedule != "flowing":
+    if not tables.schedule.is_ordered:
         raise NeurosimError(
             f"This needs a flowing network; run a {tables.schedule} one in a Simulation."
         )
@@ -65,9 +69,9 @@ class _Planner:
         # A removed neuron passes for the one before it, so that it breaks no run. Nothing reads it.
         like = np.maximum.accumulate(np.arange(len(present)) * present)
         self.depth, self.is_input = tables.from_structure(depths)[like], neurons["is_input"][like]
-        self.kind = np.where(
-            present | (neurons["activation"][like] <= SOFTMAX), neurons["activation"][like], LINEAR
-        )
+        kinds = neurons["activation"][like]
+        self.kind = np.where(present | (kinds < len(BUILT_IN)), kinds, 0)
+        self.sums, self.room = tables.traits.sums_inputs[like], 2 * len(present)
         self.learns = tables.synapses["flags"] & (PRESENT | FROZEN) == PRESENT
         self.inputs = np.flatnonzero(neurons["is_input"] & present)
         self.outputs = np.flatnonzero(neurons["is_output"] & present)
@@ -80,12 +84,11 @@ class _Planner:
         rest = self.tables.present(
             Listing.join(self.add_block(block) for block in self.tables.all_blocks())
         )
-        multiplied = self.kind[rest.targets] == PRODUCT
-        self.add_sums(rest.take(~multiplied))
-        self.add_products(rest.take(multiplied))
+        self.add_sums(rest.take(self.sums[rest.targets]))
+        self.add_combinations(rest.take(~self.sums[rest.targets]))
         self.add_losses()
         steps = np.array(
-            [step for _, step in sorted(self.steps, key=lambda pair: pair[0])], does.STEP
+            [step for _, step in sorted(self.steps, key=lambda pair: pair[0])], actions.STEP
         )
         synapses, sources, targets = (ids.astype(np.uint32) for ids in Listing.join(self.lists))
         inputs, outputs = self.inputs.astype(np.uint32), self.outputs.astype(np.uint32)
@@ -93,10 +96,11 @@ class _Planner:
         breaks = np.append(np.flatnonzero(sources[1:] != sources[:-1]) + 1, len(sources))
         run_ends = breaks.repeat(np.diff(breaks, prepend=0))
         memory = int(steps["delay"].max(initial=0))
-        return Plan(steps, targets, sources, synapses, run_ends, inputs, outputs, places, memory)
+        lists = targets, sources, synapses, run_ends
+        return Plan(steps, *lists, inputs, outputs, places, memory, self.room)
 
     def add(self, depth: int, phase: int, action: int, **fields: int | np.generic) -> None:
-        step = (action, *(int(fields.get(name, 0)) for name in does.STEP.names[1:]))  # type: ignore[index]
+        step = (action, *(int(fields.get(name, 0)) for name in actions.STEP.names[1:]))  # type: ignore[index]
         self.steps.append(((int(depth), phase), step))
 
     def add_list(
@@ -111,32 +115,28 @@ class _Planner:
         free = ~neurons["frozen"] & neurons["present"]
         for start, stop in runs(self.is_input, neurons["frozen"]):
             if not self.is_input[start]:
+                learns = free[start:stop].any()
                 self.add(
-                    0,
-                    STARTING,
-                    does.BIAS,
-                    target=start,
-                    targets=stop - start,
-                    learns=free[start:stop].any(),
+                    0, STARTING, actions.BIAS, target=start, targets=stop - start, learns=learns
                 )
         for start, stop in runs(self.is_input, self.depth, self.kind):
             if not self.is_input[start]:
-                activation = self.tables.activations[self.kind[start]]
-                self.add(
-                    self.depth[start],
-                    ACTIVATING,
-                    does.ACTIVATE,
-                    target=start,
-                    targets=stop - start,
-                    kind=self.kind[start],
-                    learns=0,
-                    passes=getattr(activation, "derivative", True) is not None,
+                add = partial(
+                    self.add, self.depth[start], ACTIVATING, target=start, targets=stop - start
                 )
+                model = self.tables.models[self.kind[start]]
+                add(actions.ACTIVATE, kind=self.kind[start], passes=model.has_slope)
+                if model.low is not None:
+                    add(actions.THRESHOLD, kind=model.low)
         for pool in pools(self.tables):
-            self.add_list(self.depth[pool[0]], SHARING, does.SHARE, Listing(pool, pool, pool))
+            self.add_list(
+                self.depth[pool[0]], COMPETING, actions.SOFTMAX, Listing(pool, pool, pool)
+            )
         for start, stop in runs(self.depth, neurons["clamped"]):
             if neurons["clamped"][start]:
-                self.add(self.depth[start], HOLDING, does.HOLD, target=start, targets=stop - start)
+                self.add(
+                    self.depth[start], HOLDING, actions.HOLD, target=start, targets=stop - start
+                )
 
     def add_block(self, block: Block) -> Listing:
         """Add the matrix products that a block allows, and return its other synapses."""
@@ -159,21 +159,21 @@ class _Planner:
         row_runs = list(runs(_offset(sources), self.is_input[sources]))
         # Signals can be added as soon as they exist, however late their targets fire.
         depth = np.minimum(self.depth[targets], 1 if delay else self.depth[sources].max() + 1)
-        column_runs = list(runs(_offset(targets), depth, self.kind[targets] == PRODUCT))
+        column_runs = list(runs(_offset(targets), depth, self.sums[targets]))
         if delay is None or len(row_runs) * len(column_runs) > 4 + present.size / 16:
             return block.listing()
         rest = []
         for top, bottom in row_runs:
             for left, right in column_runs:
                 area = slice(top, bottom), slice(left, right)
-                if present[area].mean() < DENSE_FROM or self.kind[targets[left]] == PRODUCT:
+                if present[area].mean() < DENSE_FROM or not self.sums[targets[left]]:
                     rest.append(block.cross(np.arange(top, bottom), np.arange(left, right)))
                     continue
                 synapse = weights + top * len(targets) + left
                 self.add(
                     depth[left],
                     SUMMING,
-                    does.DENSE,
+                    actions.DENSE,
                     target=targets[left],
                     targets=right - left,
                     source=sources[top],
@@ -201,82 +201,58 @@ class _Planner:
             ).reshape(-1, 2):
                 if last - first >= 3:
                     scattered[first : last + 1] = False
-                    self.add_pairs(does.PAIRS, part.take(slice(first, last + 1)), delay)
+                    self.add_pairs(actions.PAIRS, part.take(slice(first, last + 1)), delay)
             if scattered.any():
                 part = part.take(scattered)
                 self.add_list(
-                    depth[start], SUMMING, does.LISTED, part, delay=delay, **self.uses(part)
+                    depth[start], SUMMING, actions.LISTED, part, delay=delay, **self.uses(part)
                 )
 
-    def add_products(self, listing: Listing) -> None:
-        """Neighbouring product neurons whose factors are neighbours too are done together."""
-        listing = listing.take(np.lexsort((listing.ids, listing.targets)))
-        rows = zip(
-            *(column.tolist() for column in (*listing, self.tables.delay_of(listing.ids))),
-            strict=True,
-        )
-        neurons = [list(factors) for _, factors in groupby(rows, key=lambda row: row[2])]
+    def add_combinations(self, listing: Listing) -> None:
+        """Neurons that do not sum. Neighbours whose synapses are neighbours too go together."""
+        listing = listing.take(np.lexsort((listing.sources, listing.targets)))
+        columns = *listing, self.tables.delay_of(listing.ids)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        neurons = [list(terms) for _, terms in groupby(rows, key=lambda row: row[2])]
 
         def pattern(place: int) -> tuple[object, ...]:
             shifted = (
                 (id - place, source - place, target - place, delay)
                 for id, source, target, delay in neurons[place]
             )
-            return self.depth[neurons[place][0][2]], *shifted
+            return self.depth[neurons[place][0][2]], self.kind[neurons[place][0][2]], *shifted
 
         for _, places in groupby(range(len(neurons)), key=pattern):
             alike = [neurons[place] for place in places]
-            target = alike[0][0][2]
-            self.add(
-                self.depth[target],
-                SUMMING,
-                does.MULTIPLY,
-                target=target,
-                targets=len(alike),
-                sources=len(alike[0]),
-            )
-            for number, factor in enumerate(zip(*alike, strict=True), 1):
-                delay = self.whole(factor[0][3], *factor[0][1:3])
-                self.add_pairs(
-                    does.FACTOR, Listing.of(row[:3] for row in factor), delay, stride=number
-                )
+            for number, term in enumerate(zip(*alike, strict=True)):
+                delay = self.whole(term[0][3], *term[0][1:3])
+                self.add_pairs(actions.TERM, Listing.of(row[:3] for row in term), delay, number)
+            target, count, terms = alike[0][0][2], len(alike), len(alike[0])
+            fields = {"target": target, "targets": count, "sources": terms}
+            self.add(self.depth[target], SUMMING, actions.COMBINE, kind=self.kind[target], **fields)
+            self.room = max(self.room, 2 * terms * count)
 
     def add_pairs(self, action: int, pairs: Listing, delay: int, stride: int = 0) -> None:
-        """For a factor, `stride` is how many steps back its MULTIPLY is."""
         (synapse, source, target), count = (int(column[0]) for column in pairs), len(pairs.ids)
-        self.add(
-            self.depth[target],
-            SUMMING,
-            action,
-            target=target,
-            targets=count,
-            source=source,
-            sources=count,
-            synapse=synapse,
-            stride=stride,
-            delay=delay,
-            **self.uses(pairs),
-        )
+        fields = {"target": target, "targets": count, "source": source, "sources": count}
+        fields |= {"synapse": synapse, "stride": stride, "delay": delay}
+        self.add(self.depth[target], SUMMING, action, **fields, **self.uses(pairs))
 
     def add_losses(self) -> None:
         """Cross-entropy is taken from the summed inputs, where it cannot overflow."""
         outputs, last = self.outputs, self.depth.max(initial=0) + 1
-        listing, kinds = Listing(outputs, np.arange(len(outputs)), outputs), self.kind[outputs]
-        self.add_list(last, STARTING, does.SQUARED, listing, kind=does.MSE)
-        if len(outputs) and (kinds == LINEAR).all():
-            self.add_list(last, STARTING, does.CATEGORICAL, listing, kind=does.CROSS_ENTROPY)
+        listing = Listing(outputs, np.arange(len(outputs)), outputs)
+        self.add_list(last, STARTING, actions.SQUARED, listing, kind=actions.MSE)
+        add = partial(self.add_list, kind=actions.CROSS_ENTROPY)
+        if len(outputs) and self.tables.has_model(Linear, outputs).all():
+            add(last, STARTING, actions.CATEGORICAL, listing)
         for pool in pools(self.tables):
             if len((part := listing.take(np.isin(outputs, pool))).ids):
-                self.add_list(
-                    self.depth[pool[0]],
-                    JUDGING_INPUT,
-                    does.CATEGORICAL,
-                    part,
-                    kind=does.CROSS_ENTROPY,
-                )
-        for depth in np.unique(self.depth[outputs[kinds == LOGISTIC]]):
-            part = listing.take((kinds == LOGISTIC) & (self.depth[outputs] == depth))
-            self.add_list(depth, JUDGING_INPUT, does.BINARY, part, kind=does.CROSS_ENTROPY)
+                add(self.depth[pool[0]], LOSS_FROM_INPUT, actions.CATEGORICAL, part)
+        is_binary = self.tables.has_model(Logistic, outputs)
+        for depth in np.unique(self.depth[outputs[is_binary]]):
+            part = listing.take(is_binary & (self.depth[outputs] == depth))
+            add(depth, LOSS_FROM_INPUT, actions.BINARY, part)
 
     def uses(self, listing: Listing) -> dict[str, np.generic]:
         return {
@@ -299,12 +275,11 @@ def read_by(steps: Plan, count: int) -> Array:
     read = np.zeros(count, bool)
     for step in steps.steps:
         first, width = step["synapse"], step["targets"]
-        if step["does"] == does.LISTED:
+        if step["action"] == actions.LISTED:
             read[steps.synapses[step["target"] : step["target"] + width]] = True
-        elif step["does"] in (does.PAIRS, does.FACTOR):
+        elif step["action"] in (actions.PAIRS, actions.TERM):
             read[first : first + width] = True
-        elif step["does"] == does.DENSE:
-            read[
-                first + step["stride"] * np.arange(step["sources"])[:, None] + np.arange(width)
-            ] = True
+        elif step["action"] == actions.DENSE:
+            starts = first + step["stride"] * np.arange(step["sources"])
+            read[starts[:, None] + np.arange(width)] = True
     return read

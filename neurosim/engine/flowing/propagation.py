@@ -16,6 +16,7 @@ from neurosim.engine import kernels
 from neurosim.engine.flowing.examples import Data, Form, Loss, as_data, as_inputs, in_form
 from neurosim.engine.flowing.plan import plan
 from neurosim.engine.flowing.workspace import (
+    Spares,
     Work,
     next_step,
     numbers,
@@ -50,21 +51,15 @@ def predict(network: Network, X: ArrayLike, *, carry: bool = False) -> Any:
     count, times, _ = data.X.shape
     answers = np.empty((count, times, len(steps.outputs)), data.X.dtype)
     own = numbers(tables)
-    # One example takes less time than making its workspace, so small workspaces are kept.
-    spare, width = tables.from_structure(_spare_workspaces), min(count, widest(tables, times)) or 1
+    spare, width = tables.from_structure(Spares), min(count, widest(tables, times)) or 1
     work = spare.pop((times, width), None) or workspace(tables, steps, times, width)
     with own_activations(tables):
         for first in range(0, count, width):
             kernels.flowing.respond(
                 steps, own, work, data.X, first, min(width, count - first), answers
             )
-    if len(work.values) < 100_000 and len(spare) < 8:
-        spare[times, width] = work
+    spare.keep(times, work)
     return in_form(answers, data.lengths, form)
-
-
-def _spare_workspaces(tables: Tables) -> dict[tuple[int, int], Work]:
-    return {}
 
 
 @exclusive
@@ -74,8 +69,12 @@ def loss(network: Network, X: ArrayLike, Y: ArrayLike, loss: Loss | None = None)
 
 
 def mean_loss(tables: Tables, data: Data) -> float:
-    total, terms = np.sum([tally for *_, tally in walk(tables, data)], axis=0)
-    return float(total / terms)
+    return float(np.divide(*summed_loss(tables, data)))
+
+
+def summed_loss(tables: Tables, data: Data) -> Array:
+    """The loss, and the number of its terms."""
+    return np.sum([tally for *_, tally in walk(tables, data)], axis=0)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -60,16 +60,16 @@ def add_weighted(out: Array, weights: Array, rows: Array) -> None:
 
 
 @inlined
-def multiply_weighted(out: Array, weights: Array, rows: Array) -> None:
-    """out[i] *= weights[i] × rows[i]"""
+def set_weighted(out: Array, weights: Array, rows: Array) -> None:
+    """out[i] = weights[i] × rows[i]"""
     if out.shape[1] == 1:
         for i in range(len(out)):
-            out[i, 0] *= weights[i] * rows[i, 0]
+            out[i, 0] = weights[i] * rows[i, 0]
     else:
         for i in range(len(out)):
             weight = weights[i]
             for b in range(out.shape[1]):
-                out[i, b] *= weight * rows[i, b]
+                out[i, b] = weight * rows[i, b]
 
 
 @inlined

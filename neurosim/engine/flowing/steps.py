@@ -8,15 +8,16 @@ import numpy as np
     DENSE,  # add a rectangle of a weight matrix
     PAIRS,  # add one-to-one synapses
     LISTED,  # add any synapses, from a list
-    MULTIPLY,  # add the product of the FACTOR steps that follow
-    FACTOR,
+    TERM,  # one synapse each onto neurons that do not sum
+    COMBINE,  # add the combination, such as the product, of the TERM steps just before
     ACTIVATE,
+    THRESHOLD,  # of two-level neurons
     HOLD,  # put clamped neurons back to their states
-    SHARE,  # softmax, over listed neurons
+    SOFTMAX,  # over listed neurons
     SQUARED,  # the losses, over listed outputs
     BINARY,
     CATEGORICAL,
-) = range(12)
+) = range(13)
 
 NO_LOSS, MSE, CROSS_ENTROPY = range(3)
 
@@ -24,15 +25,15 @@ STEP = np.dtype(
     [
         (name, "i8")
         for name in (
-            "does",
+            "action",
             "target",  # the first of `targets` neighbouring neurons, or of that many listed ones
             "targets",
             "source",
             "sources",
             "synapse",  # the first synapse
-            "stride",  # from one source's synapses to the next one's
+            "stride",  # from one source's synapses to the next one's; for a TERM, which it is
             "delay",
-            "kind",  # the activation; for a loss, which loss it is part of
+            "kind",  # the model; for THRESHOLD, the low state; for a loss, which loss it is part of
             "learns",  # whether any of its weights or biases is free to change
             "passes",  # whether any of its sources has a use for an error
         )

@@ -9,12 +9,12 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine import kernels
 from neurosim.engine.flowing.plan import Plan
-from neurosim.engine.ties import has_thresholds, ties
+from neurosim.engine.ties import ties
 from neurosim.engine.trace import changes_of
 from neurosim.errors import TooLargeError
 from neurosim.graph.storage.columns import aligned_zeros
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import BUILT_IN
+from neurosim.neurons import BUILT_IN
 
 MAX_BYTES = 8_000_000_000
 
@@ -37,7 +37,7 @@ class Work(NamedTuple):
     wanted: Array
     scratch: Array
     examples: Array  # room for one number for each
-    squares: Array  # of the values; empty unless second derivatives are wanted
+    squares: Array  # of the values and the weights; empty unless second derivatives are wanted
     keeps: bool  # whether every summed input and delta is kept for reading
 
 
@@ -48,7 +48,7 @@ def numbers(tables: Tables) -> Numbers:
 
 def _columns(tables: Tables) -> Numbers:
     neurons = tables.neurons
-    ties_to_come = np.zeros(int(has_thresholds(tables)))  # they follow from the weights
+    ties_to_come = np.zeros(int(tables.traits.two_level.any()))  # they follow from the weights
     return Numbers(tables.synapses["weight"], neurons["bias"], neurons["state"], ties_to_come)
 
 
@@ -64,10 +64,10 @@ def workspace(
     dtype, slab = tables.dtype, tables.neurons.count * width
     sizes = (
         (plan.memory + times) * slab,
-        times * slab if keeps or (backward and len(tables.activations) > len(BUILT_IN)) else 0,
+        times * slab if keeps or (backward and len(tables.models) > len(BUILT_IN)) else 0,
         (plan.memory + (times if keeps else 1)) * slab if backward else 0,
         times * len(plan.outputs) * width,
-        slab,
+        plan.room * width,
     )
     if (needed := sum(sizes) * dtype.itemsize) > MAX_BYTES:
         raise TooLargeError(
@@ -79,6 +79,16 @@ def workspace(
     return Work(values, summed, errors, wanted, scratch, np.arange(width), scratch[:0], keeps)
 
 
+class Spares(dict[tuple[int, int], Work]):
+    """Small workspaces, kept since one example takes less time than making its workspace."""
+
+    def __init__(self, tables: Tables) -> None: ...
+
+    def keep(self, times: int, work: Work) -> None:
+        if len(work.values) < 100_000 and len(self) < 8:
+            self[times, len(work.examples)] = work
+
+
 def widest(tables: Tables, times: int) -> int:
     """How many examples to take at once: enough to fill the registers, but not the memory."""
     width = min(256, 16_000_000 // (max(times, 1) * max(tables.neurons.count, 1)))
@@ -87,9 +97,9 @@ def widest(tables: Tables, times: int) -> int:
 
 def own_activations(tables: Tables) -> AbstractContextManager[None]:
     """Wraps a kernel call, so that it can reach activations that are written in Python."""
-    if len(tables.activations) == len(BUILT_IN):
+    if len(tables.models) == len(BUILT_IN):
         return nullcontext()
-    return kernels.callbacks.activating(tables.activations, tables.dtype)
+    return kernels.callbacks.activating(tables.models, tables.dtype)
 
 
 def read_past(tables: Tables, step: float, memory: int) -> Array:

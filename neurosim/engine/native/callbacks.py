@@ -49,7 +49,7 @@ ask_python = types.ExternalFunction(
 )
 
 
-def activating(activations: Sequence[Any], dtype: np.dtype) -> AbstractContextManager[None]:
+def activating(models: Sequence[Any], dtype: np.dtype) -> AbstractContextManager[None]:
     """Answers the flowing kernel, which gives the addresses of some inputs and of their results."""
 
     def array(address: float, count: float) -> Array:
@@ -61,9 +61,9 @@ def activating(activations: Sequence[Any], dtype: np.dtype) -> AbstractContextMa
     ) -> float:
         inputs, results = array(inputs_at, count).tolist(), array(results_at, count)
         if backward:
-            results *= [float(activations[number].derivative(x)) for x in inputs]
+            results *= [float(models[number].derivative(x)) for x in inputs]
         else:
-            results[:] = [float(activations[number].function(x)) for x in inputs]
+            results[:] = [float(models[number].function(x)) for x in inputs]
         return 0.0
 
     return answering(answer)

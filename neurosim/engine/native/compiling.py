@@ -12,7 +12,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from neurosim import clock
-from neurosim.neurons import spiking, threshold
+from neurosim.neurons import lif, softmax, threshold
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -61,7 +61,7 @@ event.register("numba:compiler_lock", NOTICE)
 
 def compiled(function: Function, **options: Any) -> Function:
     """Compile on the first call, and keep the result on disk where there is a place to write."""
-    function.__qualname__ += f"_{EDITION:08x}"
+    named(function, f"{EDITION:08x}")
     try:
         return numba.njit(cache=True, nogil=True, **OPTIONS, **options)(function)
     except RuntimeError:
@@ -83,6 +83,12 @@ def inlined(function: Function) -> Function:
     return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
 
 
+def named(function: Function, suffix: str) -> Function:
+    """Tell copies of one function apart, since compiled code is linked by name."""
+    function.__qualname__ += f"_{suffix}"
+    return function
+
+
 def exactly(function: Any) -> Any:
     """A copy of a user's function for kernels to call, with its arithmetic in the order written."""
     twin = FunctionType(
@@ -102,7 +108,7 @@ def callback(function: Any, signature: Any, cache: bool) -> Any:
 # The plain functions that kernels share with the rest of the package.
 for _function in (
     *(clock.ticks_per_unit, clock.on_tick, clock.next_tick, clock.arrival),
-    *(threshold.tie_width, threshold.reaches, threshold.fire),
-    *(spiking.leak, spiking.time_to_threshold),
+    *(threshold.tie_width, threshold.reaches, threshold.fire, threshold.energy_share),
+    *(lif.leak, lif.time_to_threshold, softmax.softmax, softmax.softmax_deltas),
 ):
     inlined(_function)

@@ -1,23 +1,33 @@
-"""eˣ − 1, from which the logistic function and tanh follow.
+"""eˣ − 1 and log x as polynomials, which the compiler can run on many numbers at once.
 
-In Python it is the standard library's. In a kernel it is a polynomial, which the compiler can run
-on many numbers at once; a call to the C library would take most of a network's time.
+A call to the C library would take most of a network's time.
 """
 
 import math
 from typing import Any
 
 import numpy as np
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 
 from neurosim.engine.native.compiling import OPTIONS
+from neurosim.neurons.graded import expm1 as expm1
+
+INLINE = {"_nrt": False, "forceinline": True, **OPTIONS}
 
 
-def expm1(x: float) -> float:
-    return math.expm1(min(x, 80.0 if isinstance(x, np.float32) else 700.0))
+@register_jitable(**INLINE)
+def log32(x: Any) -> Any:
+    """For a float32: x = 2ᵏ m with m near 1, and log m = 2 artanh((m − 1)/(m + 1))."""
+    real, bits = np.float32, np.float32(x).view(np.int32)
+    k = np.int32(bits - 0x3F3504F3) >> 23  # those are the bits of √½
+    m = np.int32(bits - (k << 23)).view(np.float32)
+    s, tail = (m - real(1)) / (m + real(1)), real(0)
+    for coefficient in (2 / 9, 2 / 7, 2 / 5, 2 / 3, 2.0):
+        tail = tail * s * s + real(coefficient)
+    return real(k) * real(math.log(2)) + s * tail
 
 
-@overload(expm1, jit_options={"_nrt": False, "forceinline": True, **OPTIONS})
+@overload(expm1, jit_options=INLINE)
 def _expm1(x: Any) -> Any:
     single = x.bitwidth == 32
     real: Any

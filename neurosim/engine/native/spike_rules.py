@@ -21,7 +21,7 @@ from neurosim.checks import Array
 from neurosim.clock import on_tick
 from neurosim.engine.native.compiling import EDITION, callback, exactly, inlined
 from neurosim.errors import NeurosimError
-from neurosim.graph.storage.tables import ARRIVED, FIRED, TOUCHED, VARIABLES
+from neurosim.graph.schedules.spiking import ARRIVED, FIRED, TOUCHED, VARIABLES
 from neurosim.neurons.plasticity import Plasticity
 
 ARRIVAL, SPIKE, BOUND = range(3)  # what has happened; BOUND asks only where a weight may go

@@ -15,8 +15,8 @@ from neurosim.engine.ties import ties
 from neurosim.errors import NeurosimError
 from neurosim.graph.storage.blocks import Dense
 from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.graph.storage.models import model_of
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import PRODUCT, SIGN, STEP
 from neurosim.neurons.threshold import fire
 
 
@@ -29,7 +29,6 @@ class Lines(NamedTuple):
     delays: Array
     free: Array  # which neurons update
     present: Array
-    two_level: Array  # which are sign or step neurons
     all_two_level: bool  # of those that update
     symmetric: bool
 
@@ -48,11 +47,12 @@ class Circuit(NamedTuple):
 
 
 def lines(tables: Tables) -> Lines:
-    kinds, free = tables.neurons["activation"], ~tables.held()
-    for neuron in (free & (kinds == PRODUCT)).nonzero()[0][:1]:
-        name = tables.names[neuron]
-        raise NeurosimError(f"{name!r} is a product neuron, which a settling network cannot run.")
-    size, two_level = tables.neurons.count, (kinds == SIGN) | (kinds == STEP)
+    traits, free, size = tables.traits, ~tables.held(), tables.neurons.count
+    for neuron in (free & ~traits.sums_inputs).nonzero()[0][:1].tolist():
+        raise NeurosimError(
+            f"{tables.names[neuron]!r} is a {model_of(tables, neuron)} neuron, "
+            "which a settling network cannot run."
+        )
     synapses, sources, targets, lengths = map(np.concatenate, zip(*_stretches(tables), strict=True))
 
     delays, line = tables.delay_of(synapses), sources
@@ -77,8 +77,7 @@ def lines(tables: Tables) -> Lines:
         np.append(np.zeros(size), branches.imag),
         free,
         tables.neurons["present"].copy(),
-        two_level,
-        bool(two_level[free].all()),
+        bool(traits.two_level[free].all()),
         symmetric,
     )
 
@@ -93,17 +92,13 @@ def delayed_lines(tables: Tables) -> dict[tuple[int, float], int]:
 def circuit(tables: Tables) -> Circuit:
     wiring, weights = tables.from_structure(lines), tables.synapses["weight"]
     bias = tables.neurons["bias"].astype(float)
-    low, tie, keeps = lows(tables), tables.from_values(ties), tables.keeps_ties
+    low, tie, keeps = tables.traits.low, tables.from_values(ties), tables.keeps_ties
     return Circuit(wiring.first, wiring.stretches, weights, bias, low, tie, keeps, wiring.symmetric)
-
-
-def lows(tables: Tables) -> Array:
-    return np.where(tables.neurons["activation"] == STEP, 0.0, -1.0)
 
 
 def responses(tables: Tables, inputs: Array, states: Array) -> Array:
     """What two-level neurons in some states make of some inputs at T = 0. Rows are by id."""
-    low, tie = lows(tables), tables.from_values(ties)
+    low, tie = tables.traits.low, tables.from_values(ties)
     return fire(inputs, states, low, tie, tables.keeps_ties, 0, 0)
 
 

@@ -10,16 +10,18 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from neurosim.checks import Array, Seed, check_count, generator
+from neurosim.checks import Array
 from neurosim.clock import arrival, on_tick
 from neurosim.engine import kernels
-from neurosim.engine.dynamics import Ending, Graded, Rule
+from neurosim.engine.dynamics import Ending, Options, key_of
+from neurosim.engine.graded_dynamics import Graded
 from neurosim.engine.settling.circuit import circuit, delayed_lines, lines
-from neurosim.engine.settling.graded_energy import graded_energy
 from neurosim.engine.trace import Event, quick_event
 from neurosim.graph import Network, Neuron
+from neurosim.graph.schedules.graded import Settling
 from neurosim.graph.storage.changes import Change
 from neurosim.graph.storage.past import CHANGE
+from neurosim.neurons.model import GradedModel
 from neurosim.neurons.threshold import fire
 
 Order: TypeAlias = Literal["shuffled", "sequential", "poisson", "synchronous"]
@@ -29,27 +31,18 @@ ENDINGS: tuple[Ending | None, ...] = (None, "fixed point", "cycle")  # as the ke
 SETTLED = 1e-12  # a graded neuron that would move by less stays as it is
 
 
-def key_of(seed: Seed) -> int:
-    """The number from which all of a run's wake-ups and noise follow."""
-    if seed is None or isinstance(seed, np.random.Generator):
-        return int(generator(seed).integers(2**63))
-    return check_count("seed", seed, least=0) % 2**64
-
-
-class Settling(Graded):
-    def __init__(
-        self, network: Network, rule: Rule | None, order: Order, flips: Flips, seed: Seed
-    ) -> None:
-        super().__init__(network, rule)
-        self.kernel, self.order, self.temperature = kernels.settling, ORDERS.index(order), 0.0
+class SettlingDynamics(Graded, runs=Settling):
+    def __init__(self, network: Network, options: Options) -> None:
+        super().__init__(network, options)
+        self.kernel, self.order = kernels.settling, ORDERS.index(options.order)
         self.runs = np.zeros(1, self.kernel.PROGRESS)  # the kernel takes many runs; this is one
         self.run = self.runs[0]
-        self.run["key"] = key_of(seed)
-        self.run["metropolis"] = self.metropolis = flips == "metropolis"
+        self.run["key"] = key_of(options.seed)
+        self.run["metropolis"] = self.metropolis = options.flips == "metropolis"
         self.rewired = self.disturbed = True
         self.wake_ups: list[tuple[int, float, float]] | None = None  # (neuron, time, noise)
         self.profiles: list[tuple[Neuron, bool, bool, float, float]] = []  # what `_decide` needs
-        self.together, self.keeps_ties = order == "synchronous", self.tables.keeps_ties
+        self.together, self.keeps_ties = options.order == "synchronous", self.tables.keeps_ties
 
     def take_over(self, now: float) -> None:
         """Go on in the sweep that the network had reached, unless its whole state has been set."""
@@ -144,6 +137,9 @@ class Settling(Graded):
             self.send(self.unsent())
         self._look_ahead()
 
+    def pool_outputs(self, model: GradedModel, pool: Array) -> list[float]:
+        return model.outputs(self.inputs[pool].tolist(), 0.0)
+
     def _decide(self, wake_up: tuple[int, float, float]) -> Event | None:
         """What a neuron makes of its input, unless it is held."""
         id, time, noise = wake_up
@@ -156,7 +152,7 @@ class Settling(Graded):
                 noise = self.kernel.metropolis(noise, old)
             new = fire(input, old, low, tie, self.keeps_ties, self.temperature, noise)
         else:
-            new = self.respond(neuron, input, lambda: self.inputs[self.pool_of(id)])
+            new = self.respond(neuron, input)
             new = old if abs(new - old) < SETTLED else new
         return quick_event((time, neuron, input, old, new, self._energy))
 
@@ -168,8 +164,7 @@ class Settling(Graded):
                 self.circuit, id, new, self.state, self.heard, self.inputs
             )
             if self.is_graded:
-                self._energy += graded_energy(self.tables, [id], [new])
-                self._energy -= graded_energy(self.tables, [id], [old])
+                self._energy += float(neuron.model.energy(new) - neuron.model.energy(old))
             self.past.add(row := (time, id, input, old, new, self._energy))
             if self.trace is not None:
                 self.trace.add(row)
@@ -199,7 +194,11 @@ class Settling(Graded):
         self.kernel.hear(self.circuit, signals, self.heard, self.inputs)
         self._energy = self.kernel.energy(self.circuit, self.state, self.inputs)
         if self.is_graded:
-            self._energy += graded_energy(self.tables, np.arange(len(self.state)), self.state)
+            neurons = self.tables.neurons
+            counts = neurons["present"] & ~neurons["is_input"]
+            for kind in np.unique(neurons["activation"][counts]).tolist():
+                states = self.state[counts & (neurons["activation"] == kind)]
+                self._energy += float(self.tables.models[kind].energy(states).sum())
         self.run["ending"] = self.run["patience"] = 0  # what was found out no longer holds
 
     def _seek(self, now: float) -> None:
@@ -227,12 +226,8 @@ class Settling(Graded):
 
     def _list_wake_ups(self) -> list[tuple[int, float, float]]:
         if not self.profiles:
-            columns = (
-                self.lines.free,
-                self.lines.two_level & (not self.rule),
-                self.circuit.low,
-                self.circuit.tie,
-            )
+            two_level = self.tables.traits.two_level & (not self.rule)
+            columns = self.lines.free, two_level, self.circuit.low, self.circuit.tie
             neurons = (Neuron(self.network, id) for id in range(len(self.state)))
             self.profiles = list(
                 zip(neurons, *(column.tolist() for column in columns), strict=True)

@@ -11,11 +11,11 @@ from neurosim.checks import Array
 from neurosim.clock import on_tick
 from neurosim.engine.native.compiling import compiled, inlined, shared
 from neurosim.engine.randomness import EXPONENTIAL, scramble, sweep_key, table_place, uniform
-from neurosim.neurons.threshold import fire
+from neurosim.interrupts import SCATTERED, WORK_PER_CALL
+from neurosim.neurons.threshold import energy_share, fire
 
 SHUFFLED, SEQUENTIAL, POISSON, SYNCHRONOUS = range(4)
 RUNNING, FIXED_POINT, CYCLE = range(3)
-WORK_PER_CALL = 50_000_000  # a kernel cannot be interrupted, so it returns after this many sums
 
 # How far one run has got. A sweep lasts one unit of time, and `place` counts its wake-ups.
 PROGRESS = np.dtype(
@@ -91,10 +91,9 @@ def hear(circuit: Any, signals: Array, heard: Array, inputs: Array) -> None:
 
 @compiled
 def energy(circuit: Any, state: Array, inputs: Array) -> float:
-    """E = −½ Σ w_ij s_i s_j − Σ b_i s_i, from the summed inputs, which hold the bias."""
     total = 0.0
     for neuron in range(len(state)):
-        total -= 0.5 * state[neuron] * (inputs[neuron] + circuit.bias[neuron])
+        total += energy_share(state[neuron], inputs[neuron], circuit.bias[neuron])
     return total
 
 
@@ -181,7 +180,7 @@ def advance(
         if run.size == 0:
             run.size, run.first_energy = size, run.energy
         while run.ending == ending and on_tick(run.origin + run.sweep) < until:
-            if logged + most_wake_ups(size) > len(log) or work > WORK_PER_CALL:
+            if logged + most_wake_ups(size) > len(log) or SCATTERED * work > WORK_PER_CALL:
                 return row, logged
             neurons, times, noise = draw_sweep(run, order, temperature > 0 or keeps)
             seen = inputs.copy() if order == SYNCHRONOUS else inputs

@@ -12,10 +12,10 @@ import numpy as np
 
 from neurosim.checks import Array, Seed
 from neurosim.engine import kernels
-from neurosim.engine.dynamics import Ending
+from neurosim.engine.dynamics import Ending, key_of
 from neurosim.engine.plastic import plastic
 from neurosim.engine.settling.circuit import circuit, lines, summed_inputs
-from neurosim.engine.settling.events import ENDINGS, ORDERS, Order, key_of
+from neurosim.engine.settling.events import ENDINGS, ORDERS, Order
 from neurosim.engine.simulation import Simulation
 from neurosim.engine.trace import Trace
 from neurosim.graph import Network

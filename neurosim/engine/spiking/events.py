@@ -10,32 +10,36 @@ from typing import Any
 
 import numpy as np
 
-from neurosim.checks import Array, Seed
+from neurosim.checks import Array
 from neurosim.clock import next_tick, on_tick
 from neurosim.engine import kernels
-from neurosim.engine.dynamics import Dynamics
+from neurosim.engine.dynamics import Dynamics, Options, key_of
 from neurosim.engine.plastic import check_signs
-from neurosim.engine.settling.events import key_of
 from neurosim.engine.spiking.layout import lay_out, plastic_layout, used_models
 from neurosim.engine.spiking.spike_trace import SpikeTrace
-from neurosim.engine.trace import Event, changes_of
+from neurosim.engine.trace import Event, Trace, changes_of
 from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph import Network, Neuron
-from neurosim.graph.schedules.potentials import model_of
+from neurosim.graph.schedules.spiking import VARIABLES, Spiking
 from neurosim.graph.storage.changes import Change
+from neurosim.graph.storage.models import model_of
 from neurosim.graph.storage.past import CHANGE
-from neurosim.graph.storage.tables import VARIABLES
-from neurosim.neurons.spiking import Source, SpikingModel
+from neurosim.neurons.sources import Source
+from neurosim.neurons.spiking import SpikingModel
 
 ALWAYS_PROBED = 20  # in a network of up to this many neurons, every potential is recorded
 
 
-class Spiking(Dynamics):
+class SpikingDynamics(Dynamics, runs=Spiking):
     trace: SpikeTrace | None
 
-    def __init__(self, network: Network, seed: Seed) -> None:
-        super().__init__(network)
-        self.kernel, self.key, self.can_fast_forward = kernels.spiking, key_of(seed), True
+    def __init__(self, network: Network, options: Options) -> None:
+        super().__init__(network, options)
+        if options.rule is not None:
+            raise NeurosimError(
+                "A spiking network takes no rule. Subclass ns.SpikingModel instead."
+            )
+        self.kernel, self.key, self.can_fast_forward = kernels.spiking, key_of(options.seed), True
         self.clocks = np.zeros(1, self.kernel.CLOCK)
         self.clock = self.clocks[0]
         self.probed: set[int] = set()
@@ -66,6 +70,10 @@ class Spiking(Dynamics):
             self._record_potentials(
                 sorted(self.probed.intersection(np.asarray(change.ids).tolist()))
             )
+
+    def start_trace(self, now: float, kind: type[Trace] = SpikeTrace) -> None:
+        super().start_trace(now, kind)
+        self.edited(None)  # which starts the probes
 
     def probe(self, ids: Array) -> None:
         if self.trace is not None:
@@ -231,7 +239,7 @@ class Spiking(Dynamics):
         if question < self.kernel.DRIFT:
             rule, memory = self.tables.rules[self.plastic.rule[index]], self.plastic.memory[index]
             return float(kernels.spike_rules.update_in_python(rule, rule, memory, question, a, b))
-        model, is_time = self.tables.activations[index], question == self.kernel.TIME_TO_FIRE
+        model, is_time = self.tables.models[index], question == self.kernel.TIME_TO_FIRE
         answer = model.time_to_fire(a, b) if is_time else model.drift(a, b, c)
         if not isinstance(answer, Real) or not (
             float(answer) >= 0 if is_time else math.isfinite(answer)

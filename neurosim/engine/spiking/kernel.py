@@ -21,7 +21,8 @@ from neurosim.engine.native.spike_rules import ARRIVAL, BOUND, SPIKE
 from neurosim.engine.native.views import part
 from neurosim.engine.randomness import bits, uniform
 from neurosim.engine.spiking.event_queue import ENTRY as ENTRY, drop_first, push
-from neurosim.neurons.spiking import leak, time_to_threshold
+from neurosim.interrupts import SCATTERED, WORK_PER_CALL
+from neurosim.neurons.lif import leak, time_to_threshold
 from neurosim.neurons.threshold import reaches, tie_width
 
 LEAKY, OWN, POISSON, TIMED, SILENT = range(5)  # kinds of cell
@@ -33,7 +34,6 @@ DRIFT, TIME_TO_FIRE = BOUND + 1, BOUND + 2  # questions for Python, after those 
 # agenda only once it lies within a short window, and all neurons are looked at between windows.
 WINDOW = 0.5
 SHORTEST_GAP = 1e-4  # between two spikes of a neuron; any less is runaway
-WORK_PER_CALL = 20_000_000  # a kernel cannot be interrupted
 
 CELL = np.dtype(
     [(name, "f8") for name in ("drive", "rate", "threshold")]  # 1/τ, or a source's spikes a ms
@@ -313,7 +313,7 @@ def advance(
     while clock.count and heap[0].time < until and not clock.halt and clock.runaway < 0:
         if clock.count + 3 * size + 4 > len(heap) or clock.logged + 2 * size + 2 > len(log):
             return
-        if work > WORK_PER_CALL or (clock.diverged >= 0 and heap[0].time > clock.time):
+        if SCATTERED * work > WORK_PER_CALL or (clock.diverged >= 0 and heap[0].time > clock.time):
             return
         clock.time = clock.done = heap[0].time
         index, sent = heap[0].rank % STAGE, heap[0].sent

@@ -17,7 +17,9 @@ from neurosim.graph.schedules.spikes_in_flight import still_booked
 from neurosim.graph.storage.blocks import Listing, spans
 from neurosim.graph.storage.lookup import PRESENT
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.spiking import LIF, Poisson, SpikeTimes, SpikingModel
+from neurosim.neurons.lif import LIF
+from neurosim.neurons.sources import Poisson, SpikeTimes
+from neurosim.neurons.spiking import SpikingModel
 
 
 class Cells(NamedTuple):
@@ -103,9 +105,9 @@ def lay_out(tables: Tables, key: int, slowness: int) -> Cells:
 
 def used_models(tables: Tables) -> Models:
     kernel, times, own = kernels.spiking, list[float](), list[int]()
-    kinds, firsts, stops = np.zeros((3, len(tables.activations)), np.int64)
+    kinds, firsts, stops = np.zeros((3, len(tables.models)), np.int64)
     for number in np.unique(tables.neurons["activation"]).tolist():
-        model, firsts[number] = tables.activations[number], len(times)
+        model, firsts[number] = tables.models[number], len(times)
         if isinstance(model, SpikeTimes):
             kinds[number] = kernel.TIMED
             times += model.times
@@ -134,7 +136,7 @@ def _cells(tables: Tables, models: Models) -> Array:
         cells[name] = neurons[name]
         if models.own:  # which the user may have changed since
             values = np.zeros(len(models.kinds))
-            values[models.own] = [getattr(tables.activations[k], name) for k in models.own]
+            values[models.own] = [getattr(tables.models[k], name) for k in models.own]
             np.copyto(cells[name], values[numbers], where=kinds == kernel.OWN)
     cells["near"] = cells["threshold"] - 1e-5 * np.abs(cells["threshold"]) - 1e-6
     return cells

@@ -21,9 +21,9 @@ from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
 from neurosim.graph.handle import counted
 from neurosim.graph.storage.changes import exclusive
+from neurosim.interrupts import jobs_per_call
 from neurosim.progress import progress_bar
 
-WORK_PER_CALL = 3e7  # synapses read, since a kernel cannot be interrupted
 MAX_STATES = 1_000_000_000  # runs × neurons
 MAX_QUENCH = 1000  # sweeps
 
@@ -61,8 +61,8 @@ class Annealing:
         Watch it, add processes, and `run` it. Left alone, it ends where that run did.
         """
         run = range(len(self.states))[self.best if run is None else run]
-        now = self.network.tables.from_values(feeds)
-        if now is not self._feeds and not all(map(np.array_equal, now, self._feeds)):
+        now: Any = self.network.tables.from_values(feeds)
+        if now is not self._feeds and not all(map(np.array_equal, now, list[Any](self._feeds))):
             raise NeurosimError(
                 "The network has been edited since it was annealed. Anneal it again."
             )
@@ -141,7 +141,7 @@ def anneal(
             0, len(cooling), 2 + min(len(cooling) // (20 if len(wired.weights) > 1000 else 1), 49)
         ).astype(int)
     )
-    stride = 1 + int(WORK_PER_CALL / (len(wired.weights) + 10 * len(wired.free) + 1))
+    stride = jobs_per_call(width * (len(wired.weights) + 10 * len(wired.free)))
     stops = np.union1d(times, np.arange(0, len(cooling), stride)).tolist()
     workers = min(
         len(teams), check_count("threads", threads) if threads is not None else os.cpu_count() or 1

@@ -13,7 +13,7 @@ from neurosim.engine.native.tiles import weigh_rows
 from neurosim.engine.native.views import part
 from neurosim.engine.randomness import EXPONENTIAL, LANES, table_place
 from neurosim.engine.settling.kernel import metropolis
-from neurosim.neurons.threshold import fire
+from neurosim.neurons.threshold import energy_share, fire
 
 
 @inlined
@@ -61,8 +61,9 @@ def measure(feeds: Any, states: Array, inputs: Array, energies: Array) -> None:
         energies[lane] = 0
     for i in range(len(states)):
         _sum_inputs(inputs, feeds.weights, feeds, i, states)
+        bias = feeds.bias[i]
         for lane in range(LANES):
-            energies[lane] -= states[i, lane] * (0.5 * inputs[lane] + feeds.bias[i])
+            energies[lane] += energy_share(states[i, lane], inputs[lane] + bias, bias)
 
 
 @in_place

@@ -9,8 +9,8 @@ from neurosim.engine import kernels
 from neurosim.engine.settling.circuit import circuit
 from neurosim.graph.storage.past import CHANGE
 from neurosim.graph.storage.tables import Tables
+from neurosim.interrupts import jobs_per_call
 
-WORK_PER_CALL = 3e8  # a kernel cannot be interrupted
 MOST_VALLEYS = 64
 
 
@@ -120,7 +120,5 @@ class Chains(NamedTuple):
         return samples
 
     def _sweeps_per_call(self, tables: Tables) -> int:
-        return 1 + int(
-            WORK_PER_CALL
-            / (len(self.runs) * (tables.synapses.count + 50 * tables.neurons.count + 1000))
-        )
+        sweep = tables.synapses.count + 50 * tables.neurons.count + 1000
+        return jobs_per_call(3 * sweep * len(self.runs))

@@ -8,12 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine.settling.circuit import lows
 from neurosim.engine.ties import ties
 from neurosim.errors import NeurosimError
 from neurosim.graph.storage.lookup import SYMMETRIC
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import SIGN, STEP
 
 
 class Feeds(NamedTuple):
@@ -45,9 +43,9 @@ def feeds(tables: Tables) -> Feeds:
                 f"This network has no Boltzmann distribution: {tables.names[neuron]!r} {problem}."
             )
 
-    if tables.schedule != "settling":
+    if not tables.schedule.has_energy:
         raise NeurosimError(f"This needs a settling network, not a {tables.schedule} one.")
-    graded = ~np.isin(tables.neurons["activation"], [SIGN, STEP]) & tables.neurons["present"]
+    graded = ~tables.traits.two_level & tables.neurons["present"]
     refuse(np.flatnonzero(graded), "is not a sign or step neuron")
     refuse(targets[(sources == targets) & (weights != 0)], "has a synapse onto itself")
     if tables.longest_delay:
@@ -65,7 +63,7 @@ def feeds(tables: Tables) -> Feeds:
     if strength.max(initial=0) < 2**24 and not (weights % 1).any():
         doubt[:] = 0  # such whole numbers add exactly
     sources = matrix.indices.astype(np.int32, copy=False)
-    low, tie = lows(tables), tables.from_values(ties)
+    low, tie = tables.traits.low, tables.from_values(ties)
     return Feeds(first, sources, weights, rough, doubt, bias, low, tie, tables.keeps_ties, free)
 
 
@@ -82,7 +80,7 @@ def random_states(
     tables: Tables, count: int, rng: np.random.Generator, dtype: type = float
 ) -> Array:
     """Rows of fair coin tosses, by id. Held neurons keep their states."""
-    held, state, low = tables.held(), tables.neurons["state"], lows(tables)
+    held, state, low = tables.held(), tables.neurons["state"], tables.traits.low
     for neuron in np.flatnonzero(held & tables.neurons["present"] & (state != 1) & (state != low))[
         :1
     ]:

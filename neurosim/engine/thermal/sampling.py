@@ -14,6 +14,7 @@ from neurosim.graph import Network
 from neurosim.graph.handle import counted
 from neurosim.graph.storage.changes import exclusive
 from neurosim.graph.storage.tables import Tables
+from neurosim.neurons.threshold import energy_share
 
 MAX_ENUMERATED = 20  # neurons
 MAX_VALUES = 1_000_000_000  # states × neurons
@@ -44,11 +45,8 @@ def sample(
     temperature = check_number("temperature", temperature, least=0)
     _check_size(check_count("count", count, least=0), tables)
     burn_in, thin = check_count("burn_in", burn_in, 0), check_count("thin", thin)
-    ladder, valleys, hottest = (
-        np.array([temperature]),
-        NO_VALLEYS,
-        1.5 * spreads(wired).max(initial=0),
-    )
+    ladder, valleys = np.array([temperature]), NO_VALLEYS
+    hottest = 1.5 * spreads(wired).max(initial=0)
     if tempering is not False and temperature and len(wired.free):
         valleys = find_valleys(tables, temperature, rng)
         if (tempering or len(wired.free) <= MOST_TEMPERED) and temperature < hottest:
@@ -159,14 +157,8 @@ def exact(network: Network, temperature: float = 1.0) -> Distribution:
     above = energies - energies.min()
     weights = np.exp(-above / temperature) if temperature else 1.0 * (above <= wired.tie.sum())
     log_partition = np.log(weights.sum()) - energies.min() / temperature if temperature else np.nan
-    return Distribution(
-        states[:, ids],
-        energies,
-        weights / weights.sum(),
-        float(log_partition),
-        temperature,
-        ids.searchsorted(wired.free),
-    )
+    chances, free = weights / weights.sum(), ids.searchsorted(wired.free)
+    return Distribution(states[:, ids], energies, chances, float(log_partition), temperature, free)
 
 
 def every_state(lows: Array) -> Array:
@@ -178,11 +170,11 @@ def every_state(lows: Array) -> Array:
 
 
 def energies_of(tables: Tables, states: Array) -> Array:
-    """E = −Σ w_ij s_i s_j over pairs − Σ b_i s_i, for each row of states by id."""
+    """For each row of states by id."""
     pieces = np.array_split(states, 1 + states.size // 1_000_000)
     bias = tables.neurons["bias"]
     return np.concatenate(
-        [-0.5 * np.einsum("ij,ij->i", s, summed_inputs(tables, s) + bias) for s in pieces]
+        [energy_share(s, summed_inputs(tables, s), bias).sum(axis=1) for s in pieces]
     )
 
 

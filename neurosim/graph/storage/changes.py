@@ -47,6 +47,7 @@ class Announcer:
         self.in_kernel = False  # whether a kernel that holds the columns is asking a user's model
         self.last_read = -1  # the synapse whose weight or delay was, and the loop that it was in
         self.loop: Any = None
+        self.edition = 0  # goes up whenever anything but a state changes
         self._listener: Callable[[], Listener | None] = lambda: None
         self._by_structure: dict[Callable[..., Any], Any] = {}
         self._by_values: dict[Callable[..., Any], Any] = {}
@@ -102,26 +103,28 @@ class Announcer:
             pass
         return self._derive(self._by_structure, derive)
 
-    def from_values(self, derive: Callable[[Self], Value]) -> Value:
-        """`derive(tables)`, kept until anything but a state changes."""
+    def from_values(self, derive: Callable[..., Value], *more: Any) -> Value:
+        """`derive(tables, *more)`, kept until anything in the tables but a state changes."""
         try:
             return self._by_values[derive]
         except KeyError:
             pass
-        return self._derive(self._by_values, derive)
+        return self._derive(self._by_values, derive, *more)
 
-    def _derive(self, kept: dict[Any, Any], derive: Callable[[Self], Value]) -> Value:
+    def _derive(self, kept: dict[Any, Any], derive: Callable[..., Value], *more: Any) -> Value:
         with self.lock:
-            value = kept[derive] = derive(self)
+            value = kept[derive] = derive(self, *more)
         return value
 
     def forget_derived(self) -> None:
         """In place of `announce`, if weights have changed and no simulation needs telling."""
+        self.edition += 1
         self._by_values.clear()
 
-    def announce(self, change: Change) -> None:
+    def announce(self, change: Change) -> Change:
         """Whoever writes to a column says so here."""
         if change.attribute not in ("state", "potential", "signal"):
+            self.edition += 1
             self._by_values.clear()
             if change.attribute not in ("weight", "bias"):
                 self._by_structure.clear()
@@ -129,6 +132,7 @@ class Announcer:
             self.loop = None
         if listener := self._listener():
             listener.edited(change)
+        return change
 
 
 def exclusive(function: Function) -> Function:

@@ -5,32 +5,28 @@ Everything here speaks in ids. A neuron's or synapse's id is its row, and is nev
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError, TooLargeError
-from neurosim.graph.schedules.potentials import PARAMETERS, catch_up, rest
-from neurosim.graph.schedules.spikes_in_flight import book_arrivals
 from neurosim.graph.storage.blocks import Bulk, Dense, Listing
 from neurosim.graph.storage.changes import Announcer, Change
 from neurosim.graph.storage.columns import Columns, Log, Registry
 from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC, Lookup
-from neurosim.graph.storage.past import CHANGE, REMEMBERED, Past
-from neurosim.neurons.activation import BUILT_IN
+from neurosim.graph.storage.models import Traits, traits
+from neurosim.graph.storage.past import Past
+from neurosim.neurons import BUILT_IN
+
+if TYPE_CHECKING:
+    from neurosim.graph.schedules.schedule import Schedule
 
 MAX_NEURONS = 20_000_000
 MAX_SYNAPSES = 500_000_000
 
 LONE_POOL = -1  # that of the neurons that were made softmax one at a time
-
-# A plastic synapse's "memory": when a spike last arrived, when its target last fired, when it was
-# last brought up to date, and then its rule's variables.
-ARRIVED, FIRED, TOUCHED, VARIABLES = range(4)
-
-Schedule: TypeAlias = Literal["flowing", "settling", "spiking"]
 
 
 class Tables(Lookup, Announcer):
@@ -39,7 +35,7 @@ class Tables(Lookup, Announcer):
     A removed synapse keeps its row, with a weight of zero, so that a dense block stays a matrix.
     """
 
-    def __init__(self, schedule: Schedule, dtype: DTypeLike) -> None:
+    def __init__(self, schedule: "Schedule", dtype: DTypeLike) -> None:
         Lookup.__init__(self)
         Announcer.__init__(self)
         self.schedule, self.dtype = schedule, np.dtype(dtype)
@@ -49,15 +45,12 @@ class Tables(Lookup, Announcer):
         self.neurons = Columns(
             state=float, bias=dtype, activation=np.int32, pool=np.int32, sign=np.int8, **flags
         )
-        if schedule == "spiking":
-            # A source's times count from its `origin`, once a run has `begun` with them.
-            for name in ("potential", "since", "origin", *PARAMETERS):
-                self.neurons.add_column(name, float)
-            self.neurons.add_column("begun", bool)
+        for name, kind in (dict.fromkeys(schedule.parameters, float) | schedule.columns).items():
+            self.neurons.add_column(name, kind)
         self.names: list[str] = []
         self.ids_by_name: dict[str, int] = {}
         self.groups: dict[str, Array] = {}  # ids, in the group's shape
-        self.activations = Registry(BUILT_IN)  # what the column's numbers mean
+        self.models = Registry(BUILT_IN.values())  # what the numbers in "activation" mean
 
         self.synapses = Columns(weight=dtype, flags=np.uint8)  # and "delay", once there is one
         self.delays = Log.of(np.zeros(1))  # what that column's numbers mean
@@ -68,7 +61,7 @@ class Tables(Lookup, Announcer):
         self.notes: dict[str, dict[int, dict[str, Any]]] = {"neuron": {}, "synapse": {}}
         self.graph_notes: dict[str, Any] = {}
         self.stranded: list[tuple[Listing, Array]] = []  # lesioned, and waiting for their neurons
-        self.past = Past(0 if schedule == "spiking" else REMEMBERED)
+        self.past = Past(schedule.remembered)
 
     @contextmanager
     def rewriting(self, attribute: str = "weight") -> Iterator[None]:
@@ -88,6 +81,18 @@ class Tables(Lookup, Announcer):
         """A mask of the neurons that do not update: inputs, and clamped or removed ones."""
         return self.neurons["clamped"] | self.neurons["is_input"] | ~self.neurons["present"]
 
+    @property
+    def traits(self) -> Traits:
+        return self.from_structure(traits)
+
+    def has_model(self, kind: type, ids: Array | slice = slice(None)) -> Array:
+        """A mask of the neurons whose model is of exactly this class."""
+        return np.take([type(m) is kind for m in self.models], self.neurons["activation"][ids])
+
+    def extend_group(self, name: str, ids: Array) -> None:
+        """Add neurons to a flat group, which need not be there yet."""
+        self.groups[name] = np.append(self.groups.get(name, ids[:0]), ids)
+
     def add_neurons(self, names: list[str], **values: Any) -> Array:
         with self.writing():
             if not self.ids_by_name.keys().isdisjoint(names):
@@ -97,85 +102,53 @@ class Tables(Lookup, Announcer):
             rows = self.neurons.add_rows(len(names))
             for column, value in {"present": True, "pool": LONE_POOL, **values}.items():
                 self.neurons.arrays[column][rows.start : rows.stop] = value
-            if self.schedule == "spiking":
-                rest(self, np.arange(rows.start, rows.stop))
+            self.schedule.rest(self, ids := np.arange(rows.start, rows.stop))
             self.names += names
             self.ids_by_name.update(zip(names, rows, strict=True))
             self.announce(Change("add", "neuron", rows))
-        return np.arange(rows.start, rows.stop)
+        return ids
 
-    def set_neurons(self, ids: Array, attribute: str, values: Any, /, **others: Any) -> None:
+    def set_neurons(self, ids: Array, attribute: str, values: Any, /, **others: Any) -> Change:
         """Write to a column, and to any others that go with it."""
         self.check_fits(attribute, values)
         with self.writing():
-            steers_potential = attribute in ("potential", "bias", "activation", "clamped")
-            if self.schedule == "spiking" and steers_potential:
-                catch_up(self, ids)
+            if attribute in ("potential", "bias", "activation", "clamped"):
+                self.schedule.before_change(self, ids)
             column = self.neurons[attribute]
             old = column[ids]
             column[ids] = values
             for name, more in others.items():
                 self.neurons[name][ids] = more
-            if attribute == "state" and self.schedule != "spiking":
-                self._send(ids, old)
-            self.announce(Change("set", "neuron", ids, attribute, old, column[ids]))
-
-    def _send(self, ids: Array, old: Array) -> None:
-        """Start the states that were set from outside on their way."""
-        past, neurons, settles = self.past, self.neurons, self.schedule == "settling"
-        sent = old != neurons["state"][ids]
-        if not (settles and past.started):  # then a free neuron's last signal is amended instead
-            sent &= neurons["clamped"][ids] | neurons["is_input"][ids]
-        if sent.any():
-            rows = np.zeros(np.count_nonzero(sent), CHANGE)
-            rows["time"], rows["neuron"], rows["old"] = past.earliest, ids[sent], old[sent]
-            past.extend(rows)
-        may_be_all = settles and past.started and len(ids) >= min(2, len(self.ids_by_name))
-        if may_be_all and (self.mask(ids) | self.held()).all():
-            past.set_at = past.now
-
-    def restore_neurons(self, ids: Array, states: Array) -> None:
-        """Bring back removed neurons, without their synapses."""
-        with self.writing():
-            for neuron in ids.tolist():
-                while self.names[neuron] in self.ids_by_name:  # another has taken its name
-                    self.names[neuron] += "'"
-                self.ids_by_name[self.names[neuron]] = neuron
-            self.neurons["present"][ids] = True
-            if self.schedule == "spiking":  # it has not drifted while it was away
-                self.neurons["since"][ids] = np.maximum(
-                    self.neurons["since"][ids], self.past.earliest
-                )
-            self.announce(Change("add", "neuron", ids))
-            self.set_neurons(ids, "state", states)
+            if attribute == "state":
+                self.schedule.states_set(self, ids, old)
+            return self.announce(Change("set", "neuron", ids, attribute, old, column[ids]))
 
     def forget_past(self, state: Array | None = None) -> None:
         """Drop the signals in flight, so that a state, by id, is an initial condition."""
         with self.writing():
             self.past.forget()
-            if "memory" in self.synapses:
-                self._forget_spikes(np.arange(self.synapses.count))
+            if "rule" in self.synapses.arrays:
+                self.schedule.start_learning(self, np.arange(self.synapses.count))
             if state is not None:
                 old, self.neurons["state"][:] = self.neurons["state"].copy(), state
                 self.announce(Change("set", "neuron", range(len(old)), "state", old, state.copy()))
-            if self.listener and (self.past.reach or self.schedule == "spiking"):
+            if self.listener and (self.past.reach or self.schedule.has_spikes):
                 self.announce(Change("set", "synapse", range(self.synapses.count), "signal"))
 
-    def remove_neurons(self, ids: Array) -> None:
+    def remove_neurons(self, ids: Array) -> list[Change]:
         with self.writing():
             if len(ids) == 1:
                 attached = [self.leaving(int(ids[0])), self.entering(int(ids[0]))]
             else:
                 going, anyone = self.mask(ids), self.neurons["present"]
                 attached = [self.between(going, anyone), self.between(anyone & ~going, going)]
-            if self.schedule == "spiking":
-                catch_up(self, ids)
-            self.remove_synapses(Listing.join(attached))
-            self.set_neurons(ids, "state", 0.0)
+            self.schedule.before_change(self, ids)
+            changes = self.remove_synapses(Listing.join(attached))
+            changes.append(self.set_neurons(ids, "state", 0.0))
             self.neurons["present"][ids] = False
             for neuron in ids.tolist():
                 del self.ids_by_name[self.names[neuron]]
-            self.announce(Change("remove", "neuron", ids))
+            return [*changes, self.announce(Change("remove", "neuron", ids))]
 
     # Delays
 
@@ -217,7 +190,7 @@ class Tables(Lookup, Announcer):
 
     def add_synapse(self, source: int, target: int, weight: float, delay: float, flags: int) -> int:
         """Call this while `writing`, so that a symmetric pair is made whole."""
-        self._before_rewiring()
+        self.schedule.before_rewiring(self)
         ids = self.synapses.add_rows(1)
         self._fill(ids.start, weight, delay, flags)
         self.loose.add(ids.start, source, target)
@@ -228,7 +201,7 @@ class Tables(Lookup, Announcer):
         """Add a block that starts at the next id. Weight and delay may each be one number."""
         self.check_fits("weight", weight)
         with self.writing():
-            self._before_rewiring()
+            self.schedule.before_rewiring(self)
             ids = self.synapses.add_rows(flags.size)
             rows = slice(ids.start, ids.stop)
             self._fill(rows, 0, delay.ravel() if delay.ndim else delay.item(), flags.ravel())
@@ -236,10 +209,6 @@ class Tables(Lookup, Announcer):
             self.list_block(block)
             self.ties_weights |= bool(self.patches)
             self.announce(Change("add", "synapse", ids))
-
-    def _before_rewiring(self) -> None:
-        if self.schedule == "spiking":
-            book_arrivals(self)
 
     def _fill(self, rows: int | slice, weight: float, delay: Any, flags: Any) -> None:
         self.synapses.arrays["weight"][rows] = weight
@@ -271,16 +240,7 @@ class Tables(Lookup, Announcer):
         if "rule" not in self.synapses:
             self.synapses.add_column("rule", np.int32)
         self.synapses["rule"][ids] = numbers
-        if self.schedule == "spiking":
-            self._forget_spikes(ids)
-
-    def _forget_spikes(self, ids: Array) -> None:
-        numbers = self.synapses["rule"][ids]
-        for number in np.unique(numbers).tolist():
-            variables = getattr(self.rules[number], "variables", {})
-            start = [-np.inf, -np.inf, self.past.earliest, *variables.values()]
-            self.synapses.widen("memory", len(start))
-            self.synapses["memory"][ids[numbers == number], : len(start)] = start
+        self.schedule.start_learning(self, ids)
 
     def get_synapses(self, ids: Array, attribute: str) -> Array:
         if attribute == "weight":
@@ -319,25 +279,19 @@ class Tables(Lookup, Announcer):
             elif attribute == "rule":
                 self.set_rules(ids, values)
             elif attribute == "delay":
-                self._before_rewiring()
+                self.schedule.before_rewiring(self)
                 self._write_delay(ids, values)
             else:
                 self.synapses["flags"][ids] ^= (old != values) * np.uint8(FROZEN)
             self.announce(Change("set", "synapse", listing, attribute, old, values))
 
-    def remove_synapses(self, listing: Listing) -> None:
-        listing = listing.take(np.unique(listing.ids, return_index=True)[1])
-        if len(listing.ids):
-            with self.writing():
-                old = self.synapses["weight"][listing.ids]
-                self.synapses["weight"][listing.ids] = 0
-                self.synapses["flags"][listing.ids] &= ~np.uint8(PRESENT)
-                self.announce(Change("remove", "synapse", listing, old=old))
-
-    def restore_synapses(self, listing: Listing, weights: Array) -> None:
+    def remove_synapses(self, which: Listing | range) -> list[Change]:
+        if isinstance(which, Listing):
+            which = which.take(np.unique(which.ids, return_index=True)[1])
+        if not len(ids := which.ids if isinstance(which, Listing) else np.asarray(which)):
+            return []
         with self.writing():
-            self._before_rewiring()
-            self.synapses["weight"][listing.ids] = weights
-            self.synapses["flags"][listing.ids] |= PRESENT
-            self.loose.renew(listing)
-            self.announce(Change("add", "synapse", listing, new=weights))
+            old = self.synapses["weight"][ids]
+            self.synapses["weight"][ids] = 0
+            self.synapses["flags"][ids] &= ~np.uint8(PRESENT)
+            return [self.announce(Change("remove", "synapse", which, old=old))]

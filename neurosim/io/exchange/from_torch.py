@@ -9,7 +9,7 @@ from neurosim.checks import Array
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
 from neurosim.models.recurrent import elman, gru, lstm
-from neurosim.neurons.activation import BuiltIn
+from neurosim.neurons import BuiltIn
 
 ACTIVATIONS: dict[str, BuiltIn] = {
     "ReLU": "relu",

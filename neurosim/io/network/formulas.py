@@ -8,8 +8,10 @@ from dataclasses import asdict
 from typing import Any
 
 from neurosim.errors import NeurosimError
+from neurosim.neurons import BUILT_IN
+from neurosim.neurons.lif import LIF
 from neurosim.neurons.plasticity import STDP, Hebb, Oja
-from neurosim.neurons.spiking import LIF, Poisson, SpikeTimes
+from neurosim.neurons.sources import Poisson, SpikeTimes
 
 KNOWN: dict[str, Any] = {
     kind.__name__: kind for kind in (LIF, Poisson, SpikeTimes, STDP, Hebb, Oja)
@@ -39,8 +41,10 @@ def revive(described: list[Any], own: Iterable[Any]) -> list[Any]:
         raise NeurosimError(f"`own` takes objects, so write {kind.__name__}() and not its class.")
 
     def one(entry: Any) -> Any:
+        if isinstance(entry, str) and entry not in BUILT_IN:
+            raise NeurosimError(f"it has {entry!r} neurons, which this neurosim lacks. Upgrade it.")
         if not isinstance(entry, dict):
-            return entry
+            return BUILT_IN[entry] if isinstance(entry, str) else entry
         if "own" not in entry:
             return KNOWN[entry["kind"]](**entry["settings"])
         if entry["own"] not in by_name:

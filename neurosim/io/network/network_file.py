@@ -150,7 +150,7 @@ def _check_keys(value: Any) -> None:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return (value.astype(float) if value.dtype.kind == "f" else value).tolist()
     raise NeurosimError(
         f"Cannot save the note or attribute {value!r}: a file keeps numbers, text, and arrays, "
         "lists and dictionaries of those."

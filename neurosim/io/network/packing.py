@@ -13,18 +13,19 @@ import numpy as np
 from neurosim.checks import Array, as_finite, check_delays, check_number, check_option
 from neurosim.clock import LATEST
 from neurosim.errors import NeurosimError
-from neurosim.graph import Activation, Network
-from neurosim.graph.schedules.potentials import PROTOTYPES
+from neurosim.graph import Network
 from neurosim.graph.schedules.spikes_in_flight import still_booked
 from neurosim.graph.storage.blocks import Block, Dense, Patches, Sparse, pair_numbers
 from neurosim.graph.storage.columns import Registry
 from neurosim.graph.storage.lookup import PRESENT
+from neurosim.graph.storage.models import model_columns
 from neurosim.graph.storage.past import BOOKED, CHANGE
 from neurosim.graph.storage.tables import Tables
 from neurosim.io.network.formulas import describe, revive
-from neurosim.neurons.activation import BUILT_IN
+from neurosim.neurons import as_given
+from neurosim.neurons.lif import LIF
+from neurosim.neurons.model import NeuronModel
 from neurosim.neurons.plasticity import Plasticity
-from neurosim.neurons.spiking import LIF, SpikingModel
 
 TIMES = ("now", "moment", "origin", "set_at")  # of a `Past`
 COUNTS = ("started", "closing", "sweep", "place", "size")
@@ -34,10 +35,8 @@ KINDS: dict[str, Any] = {"dense": Dense, "patches": Patches, "sparse": Sparse}
 def pack(tables: Tables) -> tuple[dict[str, Any], dict[str, Array]]:
     arrays = {f"neuron.{name}": tables.neurons[name] for name in tables.neurons.arrays}
     # Only the models and rules that are in use are listed, so the columns are numbered anew.
-    activations = np.union1d(np.arange(len(BUILT_IN)), tables.neurons["activation"])
-    arrays["neuron.activation"] = activations.searchsorted(tables.neurons["activation"]).astype(
-        "i4"
-    )
+    models, numbers = np.unique_inverse(tables.neurons["activation"])
+    arrays["neuron.activation"] = numbers.astype(np.int32)
     rules = np.zeros(1, int)
     if "rule" in tables.synapses:
         rules = np.union1d(rules, tables.synapses["rule"][tables.synapses["flags"] & PRESENT != 0])
@@ -55,10 +54,10 @@ def pack(tables: Tables) -> tuple[dict[str, Any], dict[str, Array]]:
     if noted:
         noted = noted.take(np.isin(noted.ids, list(tables.notes["synapse"])))
     header = {
-        "schedule": tables.schedule,
+        "schedule": tables.schedule.name,
         "dtype": tables.dtype.name,
         "names": tables.names,
-        "activations": describe([tables.activations[number] for number in activations]),
+        "activations": describe([as_given(tables.models[number]) for number in models]),
         "rules": describe([tables.rules[number] for number in rules]),
         "groups": list(tables.groups),
         "blocks": kinds,
@@ -118,21 +117,18 @@ def _pack_block(tables: Tables, block: Block) -> dict[str, Array]:
 
 def unpack(header: dict[str, Any], arrays: Mapping[str, Array], own: Iterable[Any]) -> Tables:
     tables = Network(header["schedule"], header["dtype"]).tables
-    tables.activations, tables.rules = (
-        Registry(revive(header[kind], own)) for kind in ("activations", "rules")
-    )
-    tables.keeps_ties = bool(header["keeps ties"])
-    known, others = tables.activations[: len(BUILT_IN)], tables.activations[len(BUILT_IN) :]
-    usable = all(isinstance(other, Activation | SpikingModel) for other in others)
-    usable &= all(isinstance(rule, Plasticity) for rule in tables.rules[1:])
-    _require(usable and known == list(BUILT_IN) and tables.rules[0] is None, "a formula is unknown")
+    models, rules = (revive(header[kind], own) for kind in ("activations", "rules"))
+    usable = all(isinstance(model, NeuronModel) for model in models) and rules[0] is None
+    _require(usable and all(isinstance(r, Plasticity) for r in rules[1:]), "a formula is unknown")
+    tables.rules, tables.keeps_ties = Registry(rules), bool(header["keeps ties"])
     tables.names = list(map(str, header["names"]))
     size = len(tables.neurons.add_rows(len(tables.names)))
     for name in tables.neurons.arrays:
         tables.neurons[name][:] = arrays[f"neuron.{name}"].reshape(size)
-    _indices(tables.neurons["activation"], len(tables.activations))
-    if tables.schedule == "spiking":
-        _check_models(tables)
+    numbers = np.array(model_columns(tables, models)["activation"], int)
+    tables.neurons["activation"][:] = numbers[_indices(tables.neurons["activation"], len(models))]
+    if tables.schedule.parameters:
+        _check_parameters(tables)
     tables.ids_by_name = {tables.names[id]: id for id in tables.neuron_ids().tolist()}
     _require(len(tables.ids_by_name) == len(tables.neuron_ids()), "two neurons share a name")
     for index, name in enumerate(header["groups"]):
@@ -152,16 +148,11 @@ def unpack(header: dict[str, Any], arrays: Mapping[str, Array], own: Iterable[An
     return tables
 
 
-def _check_models(tables: Tables) -> None:
+def _check_parameters(tables: Tables) -> None:
     """Each LIF and Poisson neuron has its parameters in the columns, and they must be possible."""
     neurons = tables.neurons
-    kinds = [PROTOTYPES.get(type(model), model) for model in tables.activations]
-    neurons["activation"][:] = np.take(
-        [*map(tables.activations.number, kinds)], neurons["activation"]
-    )
-    is_leaky = neurons["activation"] == tables.activations.number(PROTOTYPES[LIF])
     possible = (neurons["tau"] > 0) & (neurons["reset"] < neurons["threshold"])
-    possible = (possible & (neurons["refractory"] >= 0)) | ~is_leaky
+    possible = (possible & (neurons["refractory"] >= 0)) | ~tables.has_model(LIF)
     _require((possible & (abs(neurons["rate"] - 5e5) <= 5e5)).all(), "a parameter is impossible")
 
 
@@ -226,7 +217,7 @@ def _unpack_block(tables: Tables, kind: str, packed: dict[str, Array]) -> None:
     if "rule" in packed:
         ids = block.start + np.flatnonzero(values[2] & PRESENT)
         tables.set_rules(ids, _indices(packed["rule"], len(tables.rules)))
-        if tables.schedule == "spiking":
+        if "memory" in tables.synapses:
             tables.synapses.widen("memory", width := packed["memory"].shape[1])
             tables.synapses["memory"][ids, :width] = packed["memory"]
 

@@ -9,10 +9,10 @@ import numpy as np
 from neurosim.checks import Array, check_count, check_number, check_option
 from neurosim.engine.thermal.sampling import every_state
 from neurosim.errors import NeurosimError, TooLargeError
-from neurosim.graph.storage.tables import Tables
-from neurosim.learning.boltzmann.contrastive import Divergence, Enumeration, Phases, Resampling
+from neurosim.learning.boltzmann.contrastive import Learner, Phases, TwoPhases
 from neurosim.learning.boltzmann.layers import Layers
 from neurosim.learning.boltzmann.likelihood import independent_biases
+from neurosim.learning.boltzmann.restricted import Divergence, Enumeration, Resampling
 from neurosim.learning.gradient.training import SCHEDULES, RateSchedule
 from neurosim.progress import progress_bar
 
@@ -49,7 +49,7 @@ def fit(
     learner = _learner(layers, rows, size, method, k, rng)
     resamples = isinstance(learner, Resampling)
     is_small |= resamples and len(layers.visible) * len(layers.hidden) <= 10 * SMALL
-    by_phases, batches = isinstance(learner, Phases), math.ceil(len(rows) / size)
+    by_phases, batches = isinstance(learner, TwoPhases), math.ceil(len(rows) / size)
     if epochs is None:
         epochs = max(10, (8000 if is_small and not by_phases else 2000) // batches)
     if rate is None:  # states of ±1 lie twice as far apart, so the same step does far more
@@ -59,19 +59,15 @@ def fit(
     with progress_bar(epochs, "epoch", progress) as bar:
         for epoch in range(epochs):
             rates = rate * SCHEDULES[schedule]((epoch + np.arange(batches) / batches) / epochs)
-            learner.epoch(layers, rows, rng.permutation(len(rows)), size, rates, rng)
+            learner.epoch(rng.permutation(len(rows)), rates)
             bar.update()
             if callback:
-                unedited = layers.tables.from_values(_token)
+                unedited = layers.tables.edition
                 if callback(epoch + 1):
                     break
-                if layers.tables.from_values(_token) is not unedited:
+                if layers.tables.edition != unedited:
                     layers, rows = layers.renewed(rows)
                     learner = _learner(layers, rows, size, method, k, rng)
-
-
-def _token(tables: Tables) -> object:
-    return object()
 
 
 def _default_method(
@@ -102,23 +98,24 @@ def _learner(
     method: Method | Phases,
     k: int,
     rng: np.random.Generator,
-) -> Phases | Divergence | Enumeration:
+) -> Learner:
+    task = layers, rows, size, rng
     if isinstance(method, Phases):
-        return method
+        return TwoPhases(method, *task)
     check_option("method", method, get_args(Method))
     if method == "phases":
-        return Phases()
+        return TwoPhases(Phases(), *task)
     if not layers.restricted:
         raise NeurosimError(f'method={method!r} needs a restricted machine. Use method="phases".')
     if not layers.bias.any():  # a head start
         odds = independent_biases(rows, layers.low[layers.visible])
         layers.bias[layers.visible] = odds * layers.free_biases[layers.visible]
     if method == "resampling":
-        return Resampling(layers, rows)
+        return Resampling(*task)
     if method != "exact":
-        return Divergence(layers, rows, size, check_count("k", k), method == "pcd", rng)
+        return Divergence(check_count("k", k), method == "pcd", *task)
     if len(layers.hidden) > MOST_LISTED:
         raise TooLargeError(
             f'The limit of method="exact" is {MOST_LISTED} hidden neurons. Use "pcd".'
         )
-    return Enumeration(layers, every_state(layers.low[layers.hidden]))
+    return Enumeration(every_state(layers.low[layers.hidden]), *task)

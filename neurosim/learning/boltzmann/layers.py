@@ -1,5 +1,9 @@
 """A Boltzmann machine as learning sees it: which neurons the data is for, and what may change."""
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +13,7 @@ from neurosim.engine.thermal.couplings import feeds
 from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph import Group
 from neurosim.graph.matrix import presence, read_matrix, write_matrix
+from neurosim.graph.storage.blocks import Dense
 from neurosim.learning.gradient.gradients import trainable
 
 
@@ -22,52 +27,84 @@ class Machine(NamedTuple):
 
 
 class Layers:
-    """Working copies of the weights and biases, over the neurons that are present."""
+    """`visible` and `hidden` are places among `ids`, the neurons that are present."""
 
     def __init__(self, visible: Group) -> None:
         self.network = net = visible.network
         self.tables = tables = net.tables
-        self.ids, wired = net.neurons.ids, tables.from_values(feeds)
+        self.ids, self.low = net.neurons.ids, tables.from_values(feeds).low[net.neurons.ids]
         for neuron in net.neurons[tables.held()[self.ids]][:1]:
             raise NeurosimError(
                 f"{neuron.name!r} is clamped, but the data decides that here. Release it first."
             )
         self.visible = self.ids.searchsorted(visible.ids)
         self.hidden = np.setdiff1d(np.arange(len(self.ids)), self.visible)
-        self.weights, self.bias, self.low = (
-            net.weights.copy(),
-            tables.neurons["bias"][self.ids],
-            wired.low[self.ids],
-        )
-        weights, biases = trainable(tables)
-        self.free_weights, self.free_biases = read_matrix(tables, weights), biases[self.ids]
+        free, biases = trainable(tables)
+        self.bias, self.free_biases = tables.neurons["bias"][self.ids], biases[self.ids]
+        self.free_weights = (matrix := read_matrix(tables, free)) & matrix.T
+        np.fill_diagonal(self.free_weights, False)
         present = presence(tables)
-        self.free_weights &= self.free_weights.T & ~np.eye(len(self.ids), dtype=bool)
         inside = any(present[np.ix_(side, side)].any() for side in (self.visible, self.hidden))
         self.restricted = bool(len(self.hidden)) and not inside and np.ptp(self.low) == 0
+        self.across = np.ix_(self.visible, self.hidden)
 
     def renewed(self, rows: Array) -> tuple["Layers", Array]:
-        """After an edit: new working copies, and the data of the neurons that are left."""
+        """After an edit: the new layers, and the data of the neurons that are left."""
         seen = self.ids[self.visible]
         rows = np.ascontiguousarray(rows[:, self.tables.neurons["present"][seen]])
         return Layers(Group(self.network, seen)), rows
 
-    def machine(self, dtype: type | None = None) -> Machine:
-        weights = np.asarray(self.weights[np.ix_(self.visible, self.hidden)], dtype)
-        bias = np.asarray(self.bias, dtype)
-        return Machine(weights, bias[self.visible], bias[self.hidden], float(self.low[0]))
+    @cached_property
+    def _blocks(self) -> list[Dense]:
+        """The blocks from visible to hidden and back, if they are all that the network has."""
+        sides = self.ids[self.visible], self.ids[self.hidden]
+        blocks = [
+            block
+            for block, ends in zip(self.tables.blocks, (sides, sides[::-1]), strict=False)
+            if isinstance(block, Dense)
+            and all(map(np.array_equal, (block.sources, block.targets), ends))
+        ]
+        return blocks if self.tables.synapses.count == 2 * math.prod(map(len, sides)) else []
 
-    def adopt(self, machine: Machine) -> None:
-        self.weights[np.ix_(self.visible, self.hidden)] = machine.weights
-        self.weights[np.ix_(self.hidden, self.visible)] = machine.weights.T
-        self.bias[self.visible], self.bias[self.hidden] = machine.visible_bias, machine.hidden_bias
+    def machine(self) -> Machine:
+        """Its weights are the network's own, or gathered from them if it was wired another way."""
+        if len(self._blocks) == 2:
+            weights = self._blocks[0].matrix(self.tables.synapses["weight"])
+        else:
+            weights = self.network.weights[self.across]
+        return Machine(weights, self.bias[self.visible], self.bias[self.hidden], float(self.low[0]))
 
-    def write(self) -> None:
-        """Give the working copies to the network."""
-        if not (np.isfinite(self.weights).all() and np.isfinite(self.bias).all()):
-            raise DivergenceError(
-                "Training diverged; the network has its last finite weights. Lower the rate."
-            )
+    @contextmanager
+    def learning(self) -> Iterator[Machine]:
+        """Change the machine inside this. Then the reverse synapses and the biases follow."""
+        with self.tables.rewriting():
+            machine = self.machine()
+            before = machine.weights.copy()
+            try:
+                yield machine
+                _check_finite(*machine[:3])
+            except BaseException:
+                machine.weights[:] = before
+                raise
+            self.bias[self.visible], self.bias[self.hidden] = machine[1:3]
+            if len(self._blocks) == 2:
+                self._blocks[1].matrix(self.tables.synapses["weight"])[:] = machine.weights.T
+                self.tables.set_neurons(self.ids, "bias", self.bias)
+            else:
+                weights = np.zeros(self.free_weights.shape)
+                weights[self.across] = machine.weights
+                self.write(weights + weights.T)
+
+    def write(self, weights: Array) -> None:
+        """Give the network a whole matrix of weights, and the biases."""
+        _check_finite(weights, self.bias)
         with self.tables.writing():
             self.tables.set_neurons(self.ids, "bias", self.bias)
-            write_matrix(self.tables, self.weights, learning=True)
+            write_matrix(self.tables, weights, learning=True)
+
+
+def _check_finite(*arrays: Array) -> None:
+    if not all(np.isfinite(array).all() for array in arrays):
+        raise DivergenceError(
+            "Training diverged; the network has its last finite weights. Lower the rate."
+        )

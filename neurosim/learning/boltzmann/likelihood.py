@@ -5,16 +5,18 @@ sampling (Neal 2001): chains are led from a machine whose Z is known to this one
 their weights is the ratio of the two.
 """
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
 from neurosim.checks import Array
+from neurosim.engine import kernels
 from neurosim.engine.thermal.chains import Chains
 from neurosim.engine.thermal.couplings import random_states
 from neurosim.engine.thermal.sampling import MAX_ENUMERATED, every_state
-from neurosim.learning import boltzmann
 from neurosim.learning.boltzmann.layers import Layers, Machine
+from neurosim.neurons.threshold import energy_share
 from neurosim.progress import progress_bar
 
 
@@ -41,7 +43,8 @@ def log_likelihood(
     layers: Layers, data: Array, estimate: bool, chains: int, steps: int, rng: np.random.Generator
 ) -> Likelihood:
     if layers.restricted:
-        machine = layers.machine(float)
+        machine = layers.machine()
+        machine = machine._replace(weights=machine.weights.astype(float))
         if estimate or min(machine.weights.shape) > MAX_ENUMERATED:
             total = _mean_weight(_anneal_restricted(layers.machine(), data, chains, steps, rng))
         else:
@@ -72,7 +75,9 @@ def _mean_weight(log_weights: Array) -> Likelihood:
 
 
 def _log_sum(log_terms: Array) -> float:
-    return float(log_terms.max() + np.log(np.exp(log_terms - log_terms.max()).sum()))
+    from scipy.special import logsumexp
+
+    return float(logsumexp(log_terms))
 
 
 def summed_out(inputs: Array, low: float) -> Array:
@@ -102,26 +107,17 @@ def _anneal_restricted(
 ) -> Array:
     """From independent units fitted to the data (Salakhutdinov and Murray 2008)."""
     weights, visible_bias, hidden_bias, low = machine
-    base = independent_biases(data, low).astype(weights.dtype)
-    dice = np.array([rng.integers(2**63), 0], np.uint64)
-
-    def draw(inputs: Array) -> Array:
-        boltzmann.contrastive_kernel.expect(inputs, low)
-        boltzmann.contrastive_kernel.draw(inputs, low, dice)
-        return inputs
-
-    visible = draw(np.tile(base, (chains, 1)))
+    base, gibbs = independent_biases(data, low).astype(weights.dtype), kernels.block_gibbs
+    stream = np.array([rng.integers(2**63), 0], np.uint64)
+    visible, hidden = (np.zeros((size, chains), weights.dtype) for size in weights.shape)
     log_weights = np.full(chains, summed_out(base, low) + len(hidden_bias) * np.log(2))
     with progress_bar(steps, "step", None) as bar:
-        for step in range(steps):
-            before = step / steps
-            after = (step + 1) / steps
-            inputs = visible @ weights + hidden_bias
-            log_weights += visible @ (visible_bias - base) / steps
-            log_weights += summed_out(after * inputs, low) - summed_out(before * inputs, low)
-            visible = draw(
-                after * (draw(after * inputs) @ weights.T + visible_bias) + (1 - after) * base
-            )
+        for before, after in pairwise(np.linspace(1e-12, 1, steps + 1).tolist()):
+            # At the inverse temperature β, these biases come to β × its own + (1 − β) × the base.
+            between = machine._replace(visible_bias=visible_bias + (1 / before - 1) * base)
+            gibbs.step(between, visible, hidden, 1 / before, stream)
+            log_weights += (visible_bias - base) @ visible / steps
+            log_weights += summed_out(after * hidden.T, low) - summed_out(before * hidden.T, low)
             bar.update()
     return log_weights
 
@@ -135,9 +131,10 @@ def independent_biases(data: Array, low: float | Array) -> Array:
 def _sum_any(layers: Layers, free: Array, state: Array) -> float:
     """log Σ exp(−E) over the states of the free neurons. `state` has the others', and 0 here."""
     states = every_state(layers.low[free]).astype(float)
-    inputs = state @ layers.weights + layers.bias
-    pairs = np.einsum("ij,ij->i", states @ layers.weights[np.ix_(free, free)], states) / 2
-    return _log_sum(pairs + states @ inputs[free]) + state @ (inputs + layers.bias) / 2
+    weights = layers.network.weights
+    inputs = state @ weights + layers.bias  # what the others send acts as a bias
+    shares = energy_share(states, states @ weights[np.ix_(free, free)] + inputs[free], inputs[free])
+    return _log_sum(-shares.sum(axis=1)) - energy_share(state, inputs, layers.bias).sum()
 
 
 def _anneal_any(

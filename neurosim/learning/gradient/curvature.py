@@ -31,10 +31,10 @@ def diagonal(tables: Tables, data: Data) -> Numbers:
     different paths, of which a network with one hidden layer has none.
     """
     own, terms = numbers(tables), 0
-    squared, into = own._replace(weights=own.weights**2), zeros_like(own)
+    into = zeros_like(own)
     for work, values, roots, count in _batches(tables, data, keeps=False):
-        work = work._replace(squares=work.values**2)
-        _backward(tables, data, work, values, np.square(roots).sum(axis=0), squared, into)
+        work = work._replace(squares=np.append(work.values, own.weights) ** 2)
+        _backward(tables, data, work, values, np.square(roots).sum(axis=0), into)
         terms += count
     tables.from_structure(sharing).pool(into.weights)
     return into._replace(weights=into.weights / terms, bias=into.bias / terms)
@@ -49,7 +49,7 @@ def hessian(tables: Tables, data: Data, synapses: Listing, places: Array, biases
     total = np.zeros((weights + len(biases),) * 2)
     for work, values, roots, count in _batches(tables, data, keeps=True):
         for root in roots:
-            _backward(tables, data, work, values, root, own, zeros_like(own))
+            _backward(tables, data, work, values, root, zeros_like(own))
             deltas = work.errors[: values.size].reshape(values.shape)
             slopes = np.zeros((len(total), *values.shape[::2]))
             np.add.at(
@@ -84,33 +84,27 @@ def _roots(steps: Plan, loss: int, chances: Array) -> list[Array]:
     They are (time, output, example), like `chances`, which is NaN where nothing is wanted.
     """
     roots, counts, p = [], ~np.isnan(chances), np.clip(np.nan_to_num(chances), 0, 1)
-    for step in steps.steps[(steps.steps["does"] >= SQUARED) & (steps.steps["kind"] == loss)]:
+    for step in steps.steps[(steps.steps["action"] >= SQUARED) & (steps.steps["kind"] == loss)]:
         places = steps.sources[step["target"] : step["target"] + step["targets"]]
         for k in places:
             roots.append(root := np.zeros_like(p))
-            if step["does"] == CATEGORICAL:  # diag(p) − p pᵀ
+            if step["action"] == CATEGORICAL:  # diag(p) − p pᵀ
                 root[:, places] = -np.sqrt(p[:, [k]]) * p[:, places]
                 root[:, k] += np.sqrt(p[:, k])
             else:
                 root[:, k] = np.sqrt(
-                    p[:, k] * (1 - p[:, k]) if step["does"] == BINARY else 2 * counts[:, k]
+                    p[:, k] * (1 - p[:, k]) if step["action"] == BINARY else 2 * counts[:, k]
                 )
     return roots
 
 
 def _backward(
-    tables: Tables, data: Data, work: Work, values: Array, start: Array, net: Numbers, into: Numbers
+    tables: Tables, data: Data, work: Work, values: Array, start: Array, into: Numbers
 ) -> None:
     """Walk back from `start` at the outputs, in place of the loss's gradient."""
     work.wanted[: start.size] = start.ravel()
+    steps, (times, _, width) = tables.from_structure(plan), values.shape
     with own_activations(tables):
         kernels.flowing.backpropagate(
-            tables.from_structure(plan),
-            net,
-            work,
-            len(values),
-            values.shape[2],
-            data.loss,
-            1.0,
-            into,
+            steps, numbers(tables), work, times, width, data.loss, 1.0, into
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine.flowing import steps as does
+from neurosim.engine.flowing import steps as actions
 from neurosim.engine.flowing.examples import Data
 from neurosim.engine.flowing.plan import Plan, plan, read_by
 from neurosim.engine.flowing.propagation import carry_on, walk
@@ -23,9 +23,8 @@ from neurosim.engine.plastic import check_signs, signs
 from neurosim.engine.sharing import sharing
 from neurosim.errors import DivergenceError
 from neurosim.graph.storage.tables import Tables
+from neurosim.interrupts import jobs_per_call
 from neurosim.learning.gradient.gradients import check_differentiable, trainable, zeros_like
-
-WORK_PER_CALL = 1e9  # a kernel cannot be interrupted, so it returns after about this many products
 
 
 class Method(NamedTuple):
@@ -84,7 +83,7 @@ class Descent:
             signed,
             np.zeros(2),
         )
-        plain = method.optimizer == does.SGD and not method.decay and method.clip == math.inf
+        plain = method.optimizer == actions.SGD and not method.decay and method.clip == math.inf
         alone = span == 1 and width == batch and not len(self.sharing.followers) and not len(signed)
         self.method = method._replace(
             direct=plain and alone and _all_free(self.plan, *free), ceiling=_ceiling(tables, data)
@@ -92,7 +91,7 @@ class Descent:
 
         size = len(self.net.weights) + 20 * len(self.net.bias) + 50 * len(self.plan.steps)
         slowness = 300 if len(self.work.summed) else 1  # activations in Python
-        self.jobs_per_call = 1 + int(WORK_PER_CALL / (size * (span * (width + 4) + 10) * slowness))
+        self.jobs_per_call = jobs_per_call(size * (span * (width + 4) + 10) * slowness)
 
     def run(self, data: Data, orders: Array, rates: Array) -> Array:
         """Run an epoch for each row of `orders`, until the goal is met. Returns their losses."""
@@ -176,7 +175,7 @@ def _jobs(count: int, batch: int, width: int, times: int, span: int) -> Array:
         range(0, count, batch), range(0, batch, width), range(0, times, span), indexing="ij"
     )
     first, stop = (batches + slices).ravel(), np.minimum(batches + batch, count).ravel()
-    jobs = np.zeros(len(first), does.JOB)
+    jobs = np.zeros(len(first), actions.JOB)
     jobs["first"], jobs["width"] = first, np.minimum(width, stop - first)
     jobs["start"], jobs["steps"], jobs["updates"] = starts.ravel(), span, first + width >= stop
     return jobs[jobs["width"] > 0]
@@ -187,16 +186,14 @@ def _all_free(plan: Plan, weights: Array, biases: Array) -> bool:
     for action, target, targets, _, sources, synapse, stride, *_ in plan.steps[
         plan.steps["learns"] != 0
     ].tolist():
-        if action == does.BIAS:
+        if action == actions.BIAS:
             touched = biases[target : target + targets]
-        elif action == does.LISTED:
+        elif action == actions.LISTED:
             touched = weights[plan.synapses[target : target + targets]]
-        elif action == does.PAIRS:
+        elif action in (actions.PAIRS, actions.TERM):
             touched = weights[synapse : synapse + targets]
-        else:  # a factor's weight is read again after its own step
-            touched = weights[synapse : synapse + (sources - 1) * stride + targets] & (
-                action == does.DENSE
-            )
+        else:
+            touched = weights[synapse : synapse + (sources - 1) * stride + targets]
         if not touched.all():
             return False
     return True

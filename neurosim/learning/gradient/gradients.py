@@ -1,7 +1,6 @@
-"""`gradients`: how the loss depends on every weight and bias, by walking the plan in reverse.
+"""`gradients`: how the loss depends on every weight and bias, for many examples at once.
 
-A neuron's delta is ∂loss/∂input: its slope × Σ weight × delta over the neurons that it feeds. A
-synapse's gradient is then its signal × its target's delta (Rumelhart, Hinton and Williams 1986).
+The kernel does what `backprop.py` does neuron by neuron, but layer by layer and through time.
 """
 
 from dataclasses import dataclass
@@ -30,8 +29,8 @@ from neurosim.graph.network import SomeNeurons
 from neurosim.graph.storage.changes import exclusive
 from neurosim.graph.storage.columns import aligned_zeros
 from neurosim.graph.storage.lookup import FROZEN, PRESENT
+from neurosim.graph.storage.models import model_of
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.activation import SIGN, STEP
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -130,13 +129,7 @@ def trainable(tables: Tables) -> tuple[Array, Array]:
 
 def check_differentiable(tables: Tables) -> None:
     """Refuse a neuron with no slope that stands between something to learn and an output."""
-    kinds = tables.neurons["activation"]
-    bare = [
-        n
-        for n, a in enumerate(tables.activations)
-        if isinstance(a, Activation) and not a.derivative
-    ]
-    flat = np.isin(kinds, [STEP, SIGN, *bare]) & ~tables.held()
+    flat = ~tables.traits.has_slope & ~tables.held()
     if not flat.any():
         return
     (ids, sources, targets), (weights, learning) = tables.listing(), trainable(tables)
@@ -145,7 +138,7 @@ def check_differentiable(tables: Tables) -> None:
     for neuron in np.flatnonzero(
         flat & reached(learning, sources, targets) & reached(outputs, targets, sources)
     )[:1]:
-        name, activation = tables.names[neuron], tables.activations[kinds[neuron]]
+        name, activation = tables.names[neuron], model_of(tables, int(neuron))
         if isinstance(activation, Activation):
             raise NeurosimError(
                 f"Backprop through {name!r} needs the derivative of {activation!r}."

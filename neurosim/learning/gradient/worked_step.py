@@ -6,11 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import check_number
-from neurosim.engine.flowing.examples import Loss
+from neurosim.engine.flowing.examples import Loss, as_data
+from neurosim.engine.flowing.propagation import summed_loss
+from neurosim.engine.flowing.steps import MSE
 from neurosim.engine.ordering import depths
+from neurosim.engine.sharing import sharing
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network, Neuron
-from neurosim.learning.gradient.gradients import Gradients, gradients
+from neurosim.graph.storage.changes import exclusive
+from neurosim.learning.gradient.backprop import Values, backward, forward
+from neurosim.learning.gradient.gradients import check_differentiable
 
 MAX_ROWS = 2000
 
@@ -23,56 +28,62 @@ class Table:
         return self.text
 
 
+@exclusive
 def backprop_table(
     network: Network, X: ArrayLike, Y: ArrayLike, rate: float = 0.1, loss: Loss | None = None
 ) -> Table:
     """The sums and deltas for each example, and then each weight's change. Nothing is changed."""
-    rate, g = check_number("rate", rate, least=0), gradients(network, X, Y, loss)
-    if g.delta.form not in ("one", "rows"):
+    tables, rate = network.tables, check_number("rate", rate, least=0)
+    data, form = as_data(tables, X, Y, loss)
+    if form not in ("one", "rows"):
         raise NeurosimError("A table is for single steps. For sequences, read ns.gradients.")
-    count = len(g.delta.lengths)
-    if (rows := count * len(network.neurons) + len(network.synapses)) > MAX_ROWS:
+    if (rows := len(data.X) * len(network.neurons) + len(network.synapses)) > MAX_ROWS:
         raise TooLargeError(f"The table would have {rows:,} rows; the limit is {MAX_ROWS:,}.")
-    depth = network.tables.from_structure(depths)
+    tables.from_structure(check_differentiable)
+    depth, (total, count) = tables.from_structure(depths), summed_loss(tables, data)
     neurons = sorted((n for n in network.neurons if not n.is_input), key=lambda n: depth[n.id])
 
-    sections = []
-    for example in range(count):
-        given = ", ".join(f"{n} = {g.output.values[0, n.id, example]:.4g}" for n in network.inputs)
-        header = ["neuron", "sum", "input", "output", "delta"]
-        worked = [_neuron_row(g, neuron, example) for neuron in neurons]
-        sections.append(f"Example {example}: {given}\n{_columns([header, *worked], left=2)}")
+    sections, weights, biases = [], np.zeros(tables.synapses.count), np.zeros(len(depth))
+    for example, (x, y) in enumerate(
+        zip(data.X[:, 0].tolist(), data.Y[:, 0].tolist(), strict=True)
+    ):
+        input, output = forward(network, x)
+        wanted = {
+            n: value for n, value in zip(network.outputs, y, strict=True) if np.isfinite(value)
+        }
+        gradient = backward(
+            network, input, output, wanted, "mse" if data.loss == MSE else "cross_entropy"
+        )
+        for part, slope in gradient.items():
+            (biases if isinstance(part, Neuron) else weights)[part.id] += slope / count
+        worked = [["neuron", "sum", "input", "output", "delta"]]
+        for n in neurons:
+            values = input[n], output[n], gradient[n] / count
+            worked.append(
+                [n.name, _working(n, output), *(f"{value + 0.0:.6f}" for value in values)]
+            )
+        given = ", ".join(f"{n} = {output[n]:.4g}" for n in network.inputs)
+        sections.append(f"Example {example}: {given}\n{_columns(worked, left=2)}")
+    tables.from_structure(sharing).pool(weights)
 
     changes = [["weight", "now", "gradient", f"after a step of {rate:g}"]]
-    for neuron in neurons:
-        parts = [(f"{s.source} → {neuron}", s.weight, g[s], s.frozen) for s in neuron.incoming]
-        for name, now, slope, frozen in [
-            *parts,
-            (f"bias {neuron}", neuron.bias, g[neuron], neuron.frozen),
-        ]:
-            changes.append(
-                [
-                    name,
-                    f"{now:.6f}",
-                    f"{slope:.9f}",
-                    "frozen" if frozen else f"{now - rate * slope:.6f}",
-                ]
-            )
+    for n in neurons:
+        parts = [(f"{s.source} → {n}", s.weight, weights[s.id], s.frozen) for s in n.incoming]
+        for name, now, slope, frozen in [*parts, (f"bias {n}", n.bias, biases[n.id], n.frozen)]:
+            after = "frozen" if frozen else f"{now - rate * slope:.6f}"
+            changes.append([name, f"{now:.6f}", f"{slope:.9f}", after])
     sections.append(
-        f"Mean loss {g.loss:.9f}. A delta is ∂loss/∂input. A bias's gradient is Σ delta over the\n"
-        "examples, and that of a synapse onto a summing neuron is Σ signal × delta.\n"
+        f"Mean loss {total / count:.9f}. A delta is ∂loss/∂input. A bias's gradient is Σ delta "
+        "over the\nexamples, and that of a synapse onto a summing neuron is Σ signal × delta.\n"
         + _columns(changes, left=1)
     )
     return Table("\n\n".join(sections))
 
 
-def _neuron_row(g: Gradients, neuron: Neuron, example: int) -> list[str]:
-    signals = g.output.values[0, :, example]
-    terms = [f"{s.weight:.4g}×{signals[s.source.id]:.4g}" for s in neuron.incoming]
-    joined = (" × " if neuron.activation == "product" else " + ").join(terms)
-    worked = " + ".join(filter(None, [joined, f"{neuron.bias:.4g}"])).replace("+ -", "− ")
-    values = (np.ravel(reading[neuron])[example] for reading in (g.input, g.output, g.delta))
-    return [neuron.name, worked, *(f"{value:.6f}" for value in values)]
+def _working(neuron: Neuron, output: Values) -> str:
+    terms = [f"{s.weight:.4g}×{output[s.source]:.4g}" for s in neuron.incoming]
+    joined = f" {neuron.model.inscription or '+'} ".join(terms)
+    return " + ".join(filter(None, [joined, f"{neuron.bias:.4g}"])).replace("+ -", "− ")
 
 
 def _columns(rows: list[list[str]], left: int) -> str:

@@ -13,7 +13,7 @@ from neurosim.graph import Network, Neuron
 from neurosim.graph.storage.changes import exclusive
 from neurosim.learning.structure.edit_history import EditHistory
 from neurosim.learning.structure.trials import Trials
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 
 
 @exclusive
@@ -63,11 +63,9 @@ def grow(
 
 def _add_neuron(network: Network, activation: AnyActivation, rng: np.random.Generator) -> Neuron:
     """It starts with no say in the outputs, so that nothing learnt is lost."""
-    groups = network.tables.groups
-    members = groups.get("hidden", np.zeros(0, int))
-    name = f"hidden[{members.size}]"
+    name = f"hidden[{np.size(network.tables.groups.get('hidden', ()))}]"
     neuron = network.add_neuron(None if name in network else name, activation, rng.normal())
-    groups["hidden"] = np.append(members, neuron.id)
+    network.tables.extend_group("hidden", neuron.ids)
     network.connect(network.inputs, [neuron], "random", seed=rng)
     network.connect([neuron], network.outputs, weight=0)
     return neuron

@@ -16,7 +16,6 @@ from neurosim.learning.gradient.gradients import reached
 from neurosim.learning.structure.edit_history import EditHistory, size_of
 from neurosim.learning.structure.saliency import Method, Parameters, Surgeon
 from neurosim.learning.structure.trials import Trials
-from neurosim.neurons.activation import PRODUCT, SOFTMAX
 from neurosim.progress import progress_bar
 
 Parts: TypeAlias = Literal["weights", "synapses", "biases", "neurons"]
@@ -144,7 +143,7 @@ def cut(network: Network, places: Array, frozen: Collection[int]) -> list[str]:
 def _removable(network: Network, frozen: Collection[int]) -> Array:
     """A mask of the hidden neurons that have no frozen synapse, and no softmax to take part in."""
     tables, neurons = network.tables, network.tables.neurons
-    kept = tables.held() | neurons["is_output"] | (neurons["activation"] == SOFTMAX)
+    kept = tables.held() | neurons["is_output"] | tables.traits.competes
     _, *ends = network.synapses[network.synapses.frozen].listing()
     kept[np.concatenate([*ends, np.array(list(frozen), int)])] = True
     return ~kept
@@ -160,7 +159,7 @@ def _fold_constants(network: Network, frozen: Collection[int]) -> Group:
     """Add what neurons with no inputs send to their targets' biases, and return those neurons."""
     tables, (ids, sources, targets) = network.tables, network.tables.listing()
     constant = _removable(network, frozen) & ~tables.mask(targets)
-    unfit = (tables.neurons["activation"][targets] == PRODUCT) | (tables.delay_of(ids) > 0)
+    unfit = ~tables.traits.sums_inputs[targets] | (tables.delay_of(ids) > 0)
     constant[sources[unfit | np.isin(targets, list(frozen))]] = False
     neurons = Group(network, np.flatnonzero(constant))
     if len(neurons):

@@ -16,7 +16,6 @@ from neurosim.graph.storage.changes import exclusive
 from neurosim.graph.storage.tables import Tables
 from neurosim.learning.gradient.curvature import diagonal, hessian
 from neurosim.learning.gradient.gradients import PerPart, trainable
-from neurosim.neurons.activation import PRODUCT
 
 Method: TypeAlias = Literal["obd", "obs", "magnitude", "random"]
 MAX_SURGEON = 5000  # weights and biases: the Hessian has the square of that
@@ -29,7 +28,7 @@ class Parameters:
     def __init__(self, tables: Tables) -> None:
         self.tables, (free, biases), listing = tables, trainable(tables), tables.listing()
         self.synapses: Listing = listing.take(
-            free[listing.ids] & (tables.neurons["activation"][listing.targets] != PRODUCT)
+            free[listing.ids] & tables.traits.sums_inputs[listing.targets]
         )
         leader = np.arange(tables.synapses.count)
         tables.from_structure(sharing).follow(leader)
@@ -120,7 +119,7 @@ def _inverse_hessian(tables: Tables, data: Data, parameters: Parameters) -> Arra
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Saliency(PerPart):
-    """Infinite for what pruning leaves alone: frozen parts, and the factors of products."""
+    """Infinite for what is not pruned: frozen parts, and synapses onto neurons that do not sum."""
 
     method: Method
 

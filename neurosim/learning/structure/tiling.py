@@ -47,9 +47,7 @@ class Tiled(Network):
     def add_tile(self, tile: Tile) -> None:
         neuron = self.add_neuron(tile.name, "sign", tile.weights[-1], output=tile.is_output)
         self.connect(self.groups[tile.sources], [neuron], tile.weights[:-1])
-        self.tables.groups[tile.layer] = np.append(
-            self.tables.groups.get(tile.layer, np.zeros(0, int)), neuron.id
-        )
+        self.tables.extend_group(tile.layer, neuron.ids)
         self.tiles.append(tile)
 
     def classify(self, X: ArrayLike) -> Array:

@@ -14,7 +14,7 @@ from neurosim.engine.flowing.steps import MSE
 from neurosim.graph import Network
 from neurosim.learning.gradient.training import held_out_data, train
 from neurosim.learning.structure.edit_history import EditHistory
-from neurosim.neurons.activation import LOGISTIC
+from neurosim.neurons.graded import Logistic
 
 
 class Trials:
@@ -69,5 +69,5 @@ class Trials:
             return float(np.nanmean((wanted - mean) ** 2))
         chances = np.array([mean, 1 - mean])
         surprises = -chances * np.log(np.where(chances > 0, chances, 1))
-        binary = self.network.tables.neurons["activation"][self.network.outputs.ids[0]] == LOGISTIC
+        binary = isinstance(self.network.outputs[0].model, Logistic)
         return float(surprises.sum(axis=0).mean() if binary else surprises[0].sum())

@@ -40,7 +40,7 @@ def choose(net: Network) -> str:
     if any(net.tables.neurons["present"][ids].sum() == count for ids in grids(net).values()):
         return "grid"
     if isinstance(net, Bidirectional) or (
-        net.schedule != "settling" and layer_numbers(net) is not None
+        not net.tables.schedule.has_energy and layer_numbers(net) is not None
     ):
         return "layers"
     if grids(net):
@@ -112,7 +112,7 @@ def _given(net: Network, places: Mapping[Any, ArrayLike]) -> Array:
 
 def layer_numbers(net: Network) -> Array | None:
     """Each neuron's layer, with inputs alone in the first. None if there is no firing order."""
-    if net.schedule == "spiking":
+    if net.tables.schedule.has_spikes:
         return _relays(net)
     if isinstance(net, Bidirectional):
         return np.isin(net.neurons.ids, net.tables.groups["right"]).astype(int)

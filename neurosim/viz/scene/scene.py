@@ -11,7 +11,6 @@ from neurosim.checks import Array
 from neurosim.graph import Network
 from neurosim.graph.handle import counted
 from neurosim.graph.storage.blocks import pair_numbers
-from neurosim.neurons.activation import PRODUCT
 from neurosim.viz.colours import synapse_colours
 from neurosim.viz.scene.layouts import Layout, arrange
 from neurosim.viz.scene.paths import GENTLE, MAX_AVOIDED, WIDE, roomiest, route
@@ -58,7 +57,8 @@ class Scene:
         self.is_crowded = len(every) > MAX_AVOIDED and self.extent > 0
         self.is_input, self.is_output = net.neurons.is_input, net.neurons.is_output
         self.is_clamped = net.neurons.clamped
-        self.is_product = tables.neurons["activation"][self.ids] == PRODUCT
+        models = [tables.models[kind] for kind in tables.neurons["activation"][self.ids].tolist()]
+        self.marked_models = {str(m): m.inscription for m in models if m.inscription}
 
         column = tables.synapses["weight"] if values is None else values
         self.lines, self.paired = strongest(tables, column, limit)
@@ -74,7 +74,7 @@ class Scene:
             self.colours[:, 3] *= np.clip(80 / (ink + 1), 0.25, 1)
         self.note = _note(net, len(shares) + int(self.paired.sum()))
 
-        self.inscriptions = ["×" * product for product in self.is_product.tolist()]
+        self.inscriptions = [model.inscription for model in models]
         self.labels: list[Label] = []
         if numbers is None:
             numbers = len(self.ids) <= MAX_NAMED / 2 and len(shares) <= MAX_NUMBERED
@@ -124,7 +124,7 @@ class Scene:
             words = [neuron.name] if names else []
             if biases and neuron.bias:
                 words.append(f"bias {number(neuron.bias)}")
-            if names and len(neuron.name) <= 3 and not self.is_product[k]:
+            if names and len(neuron.name) <= 3 and not self.inscriptions[k]:
                 self.inscriptions[k] = words.pop(0)
             if words:
                 place, taken = self.places[k], np.append(lines, np.delete(self.places, k))

@@ -20,7 +20,7 @@ def strongest(tables: Tables, values: Array, limit: int) -> tuple[Listing, Array
     strength[flags & PRESENT == 0] = -1
     if tables.patches and np.sum(strength >= 0) > limit:
         strength[~_fair_shares(tables, strength, limit)] = -1
-    elif tables.schedule == "spiking" and np.sum(strength >= 0) > limit:
+    elif tables.schedule.has_spikes and np.sum(strength >= 0) > limit:
         # Each sign gets half of the lines, or the strong inhibiting synapses would take them all.
         sides = [
             _largest(np.where(side, strength, -1), limit // 2) for side in (values >= 0, values < 0)

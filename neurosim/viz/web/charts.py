@@ -8,21 +8,22 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurosim.checks import Array
 from neurosim.engine import Trace
 from neurosim.errors import NeurosimError
 from neurosim.graph import Neuron
-from neurosim.patterns import Patterns
 from neurosim.viz.colours import LINES
-from neurosim.viz.frames import moments
 from neurosim.viz.plots.learning.cells import cell_ids
 from neurosim.viz.plots.learning.gates import GATES
+from neurosim.viz.replay import MAX_CURVES, Charts
 from neurosim.viz.scene.scene import legible
 from neurosim.viz.web.plain import Data, evenly, numbers
 
 Curve: TypeAlias = tuple[ArrayLike, ArrayLike]  # times and values
 MAX_POINTS = 1000
-MAX_CURVES = 4  # in one chart
+
+
+def as_data(charts: Charts) -> list[Data]:
+    return [chart(*item) for item in charts.items()]
 
 
 def chart(title: str, curves: Mapping[str, Curve]) -> Data:
@@ -38,13 +39,13 @@ def chart(title: str, curves: Mapping[str, Curve]) -> Data:
                 "sampled": len(kept) < np.size(times),
             }
         )
-    return {"title": title, "curves": lines}
+    return {"title": str(title), "curves": lines}
 
 
 def charts_of(trace: Trace) -> list[Data]:
     """Whichever suit the run: spikes, energy, temperature, a cell's gates, or the outputs."""
     net, found = trace.network, list[Data]()
-    if net.schedule == "spiking":
+    if net.tables.schedule.has_spikes:
         return [{"title": "spikes", "curves": [], "raster": True}]
     if np.isfinite(trace.first_energy):
         found.append(chart("energy", {"": (trace.times, trace.energies)}))
@@ -59,23 +60,6 @@ def charts_of(trace: Trace) -> list[Data]:
         title = "outputs" if len(shown) == len(outputs) else "outputs that end highest"
         found.append(_states(trace, title, {neuron.name: neuron.id for neuron in shown}))
     return found
-
-
-def overlaps(trace: Trace, patterns: Patterns | Array, names: list[str]) -> list[Data]:
-    """With the stored patterns that end nearest, over the pixels that are left."""
-    if not names:
-        return []
-    rows = np.reshape(patterns, (len(names), -1))
-    times = moments(trace, MAX_POINTS // 4)
-    states = trace.states_by_id(times)[:, : rows.shape[1]]
-    left = np.maximum(np.isfinite(states).sum(axis=1, keepdims=True), 1)
-    values = np.nan_to_num(states) @ rows.T / left
-    nearest = np.sort(np.argsort(-np.abs(values[-1]), kind="stable")[:MAX_CURVES])
-    return [
-        chart(
-            "overlap", {names[k]: (np.maximum(times, trace.start), values[:, k]) for k in nearest}
-        )
-    ]
 
 
 def _states(trace: Trace, title: str, ids: Mapping[str, int]) -> Data:

@@ -13,7 +13,10 @@ MAX_UNFOLDED = 200  # neurons
 def folds(net: Network, scene: Scene, layout: Layout | None) -> Data:
     """Small layers stay open, and an input that is a picture starts so."""
     is_layered = len(scene.ids) > MAX_UNFOLDED and (layout or choose(net)) == "layers"
-    if not is_layered or net.schedule != "flowing" or (numbers := layer_numbers(net)) is None:
+    if (
+        not (is_layered and net.tables.schedule.is_ordered)
+        or (numbers := layer_numbers(net)) is None
+    ):
         return {"folds": [], "bundles": []}
     _, sources, targets = net.synapses.listing()
     is_fed = scene.is_input | net.tables.mask(targets)[scene.ids]  # unlike a filter's constant 1

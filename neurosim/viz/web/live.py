@@ -12,20 +12,19 @@ from neurosim.engine import Simulation
 from neurosim.engine.environment import Driver
 from neurosim.errors import NeurosimError, NotFoundError
 from neurosim.graph import Neuron, Synapse
-from neurosim.graph.storage.tables import Tables
 from neurosim.models import Hopfield
-from neurosim.neurons.activation import SIGN
+from neurosim.neurons.threshold import Sign
+from neurosim.viz.replay import has_replay, overlaps
 from neurosim.viz.scene.layouts import Layout
 from neurosim.viz.scene.scene import Scene
-from neurosim.viz.web.charts import charts_of, overlaps
+from neurosim.viz.web.charts import as_data, charts_of
 from neurosim.viz.web.plain import Data
-from neurosim.viz.web.player_data import Replayable, describe, replay
+from neurosim.viz.web.player_data import describe, player_data
 from neurosim.viz.web.scenery import map_of, shading, stage_of, synapses_of
 from neurosim.viz.web.timeline import Timeline
 
 Buttons: TypeAlias = Mapping[str, Callable[[], object]]
 ACTIONS = ("greet", "look", "run", "step", "paint", "set", "cut", "heat", "press")
-PACES = {"flowing": 1.0, "settling": 4.0, "spiking": 20.0}  # units of time in a second
 MAX_CHANGES, MAX_STAGES = 3000, 4  # that can be scrubbed back through
 MAX_INCOMING = 2000  # synapses of the chosen neuron
 
@@ -36,7 +35,7 @@ class Live:
         self.layout, self.buttons = layout, buttons
         self.focus: int | None = None  # the neuron whose synapses are all sent
         self.resting, self.hottest = False, self._hottest()
-        self.wiring: object = None  # changes with every edit, but for one of state
+        self.edition = -1  # of the tables, when the last stage was made
         self._lay_out()
 
     def answer(self, request: Any) -> Data:
@@ -47,8 +46,8 @@ class Live:
                 raise NeurosimError("A request needs an action, and a list to go with it.")
             check_option("action", request.get("action"), ACTIONS)
             outcome = getattr(self, request["action"])(*request.get("with", []))
-            if isinstance(outcome, Replayable) and outcome is not self.net:
-                return replay(outcome, self.layout) | {"interlude": True}
+            if has_replay(outcome) and outcome is not self.net:
+                return player_data(outcome, self.layout) | {"interlude": True}
         except Exception as error:  # a button's code is the user's, and nothing else would show it
             known = isinstance(error, NeurosimError)
             outcome, self.resting = (
@@ -69,7 +68,7 @@ class Live:
     def run(self, span: float) -> str | None:
         simulation, span = self.simulation, check_number("The time to run", span, 0, 1000)
         until = simulation.now + span
-        ending = simulation.run(math.ceil(until) if self.net.schedule == "flowing" else until)
+        ending = simulation.run(math.ceil(until) if self.net.tables.schedule.is_ordered else until)
         is_awaited = Driver.of(simulation.env).has_processes()
         self.resting = ending != "limit" and not is_awaited
         return f"At a {ending}." if self.resting else None
@@ -86,7 +85,7 @@ class Live:
     def paint(self, ids: list[int], on: bool) -> None:
         ids = [self._neuron(id).id for id in ids]
         chosen = self.net.neurons[np.isin(self.net.neurons.ids, ids)]
-        is_sign = self.net.tables.neurons["activation"][chosen.ids] == SIGN
+        is_sign = self.net.tables.has_model(Sign, chosen.ids)
         chosen.state = 1 if on else np.where(is_sign, -1, 0)
 
     def set(self, ids: list[int], attribute: str, value: float) -> None:
@@ -120,7 +119,7 @@ class Live:
         timeline.end = max(timeline.end, self.stages[-1]["at"])
         charts, is_memory = charts_of(trace), isinstance(net, Hopfield)
         if isinstance(net, Hopfield):
-            charts += overlaps(trace, net.patterns, list(net.patterns.names))
+            charts += as_data(overlaps(trace, net.patterns, tuple(net.patterns.names)))
         scenery = {} if self.is_sent else {"map": self.map, "stages": list(self.stages)}
         self.is_sent = True
         heat = {"value": simulation.temperature, "most": max(self.hottest, simulation.temperature)}
@@ -128,11 +127,11 @@ class Live:
             "message": message,
             "resting": self.resting,
             "buttons": list(self.buttons),
-            "heat": heat if net.schedule == "settling" else None,
+            "heat": heat if net.tables.schedule.has_energy else None,
             "synapses": self._incoming(),
         }
         return (
-            timeline.data(0.6 if is_memory else PACES[net.schedule])
+            timeline.data(0.6 if is_memory else net.tables.schedule.pace.live)
             | scenery
             | {
                 "title": describe(net),
@@ -149,14 +148,14 @@ class Live:
 
     def _restage(self, timeline: Timeline) -> None:
         """Neurons keep their places, until one is added."""
-        if self.wiring is (wiring := self.net.tables.from_values(_token)):
+        if self.edition == self.net.tables.edition:
             return
         if not np.isin(self.net.neurons.ids, self.whole.ids).all():
             self._lay_out()
         at = timeline.time_of_edit(self.simulation.now) + TICK if self.stages else timeline.start
         stage = stage_of(self.net, Scene(self.net, within=self.whole), at, held=0)
         self.stages = [*(old for old in self.stages if old["at"] < at), stage][-MAX_STAGES:]
-        self.wiring, self.is_sent = wiring, False
+        self.edition, self.is_sent = self.net.tables.edition, False
 
     def _incoming(self) -> list[list[object]]:
         if self.focus is None:
@@ -180,7 +179,3 @@ class Live:
     def _part(self, ids: list[int]) -> Neuron | Synapse:
         ends = [self._neuron(id) for id in ids]
         return ends[0] if len(ends) == 1 else self.net.synapse(*ends)
-
-
-def _token(tables: Tables) -> object:
-    return object()

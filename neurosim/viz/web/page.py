@@ -12,11 +12,11 @@ from neurosim.errors import NeurosimError
 from neurosim.files import replacing
 from neurosim.viz.scene.layouts import Layout
 from neurosim.viz.web.front_end import script, source, style
-from neurosim.viz.web.player_data import Replayable, replay
+from neurosim.viz.web.player_data import player_data
 
 
 def to_html(
-    result: Replayable,
+    result: object,
     path: str | os.PathLike[str],
     *,
     layout: Layout | None = None,
@@ -26,7 +26,7 @@ def to_html(
     path = Path(path)
     if path.suffix.lower() not in (".html", ".htm"):
         raise NeurosimError(f"to_html writes a web page, so {path.name!r} must end in .html.")
-    data = replay(result, layout) | ({} if title is None else {"title": str(title)})
+    data = player_data(result, layout) | ({} if title is None else {"title": str(title)})
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
     page = Template(source("page.html")).substitute(
         title=html.escape(data["title"]),

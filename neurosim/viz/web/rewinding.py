@@ -3,13 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-import numpy as np
-
 from neurosim.engine import Edit, Trace
 from neurosim.graph import Network
-from neurosim.graph.storage.blocks import Listing
-from neurosim.graph.storage.changes import Change
-from neurosim.graph.storage.lookup import PRESENT
+from neurosim.graph.storage.undo import undo
 
 SHOWN = ("weight", "weight and symmetry", "delay", "bias", "clamped", "activation", "is_output")
 
@@ -28,8 +24,8 @@ def with_every_part(trace: Trace) -> Network:
     """The network with all that was removed during the run put back."""
     removals = [edit for edit in trace.edits if edit.action == "remove" and not is_lost(edit)]
     net = trace.network.copy() if removals else trace.network
-    for edit in removals:
-        _undo(net, edit.change)
+    for edit in reversed(removals):
+        undo(net.tables, edit.change)
     return net
 
 
@@ -42,20 +38,5 @@ def rewind(trace: Trace) -> Iterator[tuple[list[Edit], Network]]:
         yield together[::-1], net
         for edit in together:
             if not is_lost(edit):
-                _undo(net, edit.change)
+                undo(net.tables, edit.change)
     yield [], net
-
-
-def _undo(net: Network, change: Change) -> None:
-    tables, (action, part, which, attribute, old, _) = net.tables, change
-    ids = which.ids if isinstance(which, Listing) else np.asarray(which)
-    if part == "neuron":
-        tables.neurons[attribute or "present"][ids] = old if attribute else action == "remove"
-    elif attribute and isinstance(which, Listing):
-        tables.set_synapses(which, attribute, old)
-    elif action == "remove":
-        tables.synapses["flags"][ids] |= PRESENT
-        tables.synapses["weight"][ids] = old
-    else:
-        tables.synapses["flags"][ids] &= ~np.uint8(PRESENT)
-    tables.announce(change)

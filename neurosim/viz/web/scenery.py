@@ -44,7 +44,7 @@ def stage_of(
     note = f"Showing {scene.note}." if scene.note else ""
     if held and count < len(net.synapses):
         note += f" This page holds only the strongest {count:,}, and each update's summed input."
-    kinds = [str(activation) for activation in tables.activations]
+    kinds = list(map(str, tables.models))
     return {
         "at": at,
         "caption": caption,
@@ -55,6 +55,7 @@ def stage_of(
         "kinds": np.where(
             neurons["is_input"], "input", np.take(kinds, neurons["activation"])
         ).tolist(),
+        "notSumming": [str(model) for model in tables.models if not model.sums_inputs],
         "biases": numbers(neurons["bias"]),
         "outputs": scene.ids[scene.is_output].tolist(),
         "clamped": scene.ids[scene.is_clamped].tolist(),

@@ -12,14 +12,14 @@ from neurosim.models import Hopfield
 from neurosim.patterns import add_noise
 from neurosim.viz.scene.layouts import Layout
 from neurosim.viz.web.live import Buttons, Live
-from neurosim.viz.web.player_data import Replayable, replay
+from neurosim.viz.web.player_data import player_data
 
 if TYPE_CHECKING:
     from neurosim.viz.web.widget import Widget
 
 
 def show(
-    subject: Simulation | Replayable,
+    subject: object,
     *,
     layout: Layout | None = None,
     buttons: Buttons | None = None,
@@ -36,7 +36,7 @@ def show(
     if not isinstance(subject, Network | Simulation):
         if buttons:
             raise NeurosimError("Only a network or a simulation can have buttons, not a replay.")
-        return Widget(replay(subject, layout))
+        return Widget(player_data(subject, layout))
     for label, function in (buttons or {}).items():
         if not isinstance(label, str) or not callable(function):
             raise NeurosimError(f"buttons must lead from text to functions, unlike {label!r}.")

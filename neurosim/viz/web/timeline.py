@@ -14,8 +14,6 @@ from neurosim.engine import Trace
 from neurosim.viz.scene.layouts import layer_numbers
 from neurosim.viz.web.plain import Data, numbers
 
-UNITS = {"flowing": "steps", "settling": "sweeps", "spiking": "ms"}
-SECONDS_A_HOP = {"settling": 0.2, "spiking": 0.3}
 MAX_CHANGES = 100_000  # in a page
 
 
@@ -24,9 +22,9 @@ class Timeline:
 
     def __init__(self, trace: Trace, changes: Array, first: Array, start: float) -> None:
         net = trace.network
-        self.changes, self.first, self.schedule = changes, first, str(net.schedule)
+        self.changes, self.first, self.schedule = changes, first, net.tables.schedule
         self.start, self.end, self.times, self.layers = start, trace.end, changes["time"], 1
-        if self.schedule == "flowing":
+        if self.schedule.is_ordered:
             layer = np.zeros(len(first), int)
             if len(changes) and (found := layer_numbers(net)) is not None:
                 layer[net.neurons.ids], self.layers = found, int(found.max(initial=0)) + 1
@@ -39,7 +37,7 @@ class Timeline:
     @classmethod
     def whole(cls, trace: Trace) -> "Timeline":
         """Of a very long run, only each neuron's last change in each of some equal spans."""
-        if trace.network.schedule == "spiking":  # where that would falsify the rates
+        if trace.network.tables.schedule.has_spikes:  # where that would falsify the rates
             return cls.latest(trace, MAX_CHANGES)
         changes, first = trace.changes, _first_state(trace)
         if len(changes) > MAX_CHANGES:
@@ -62,20 +60,22 @@ class Timeline:
 
     def time_of_edit(self, time: float) -> float:
         """In a flowing network, an edit shows before the first layer of the step that it alters."""
-        return float(self._before(time)) + 1e-6 if self.schedule == "flowing" else time
+        return float(self._before(time)) + 1e-6 if self.schedule.is_ordered else time
 
     def data(self, pace: float) -> Data:
         """`pace` is the time that passes in a second, and `hop` what an undelayed signal takes."""
-        changes, is_flowing = self.changes, self.schedule == "flowing"
+        changes, is_flowing = self.changes, self.schedule.is_ordered
         events = {name: numbers(changes[name]) for name in ("input", "new")}
         events |= {name: changes[name].tolist() for name in ("time", "neuron")}
         return {
-            "schedule": self.schedule,
-            "unit": UNITS[self.schedule],
+            "isOrdered": is_flowing,
+            "hasEnergy": self.schedule.has_energy,
+            "hasSpikes": self.schedule.has_spikes,
+            "unit": self.schedule.unit,
             "start": float(self.start),
             "end": float(self.end),
             "pace": pace,
-            "hop": 1 / self.layers if is_flowing else pace * SECONDS_A_HOP[self.schedule],
+            "hop": 1 / self.layers if is_flowing else pace * self.schedule.pace.seconds_a_hop,
             "first": numbers(self.first),
             "events": events | ({"at": self.times.round(9).tolist()} if is_flowing else {}),
         }

@@ -9,7 +9,7 @@ import pytest
 
 import neurosim as ns
 from neurosim.viz.web import timeline
-from neurosim.viz.web.player_data import replay
+from neurosim.viz.web.player_data import player_data
 
 
 def test_a_long_run_is_thinned_and_still_ends_right(monkeypatch):
@@ -17,7 +17,7 @@ def test_a_long_run_is_thinned_and_still_ends_right(monkeypatch):
     machine = ns.Boltzmann.from_graph(nx.cycle_graph(10))
     sim = ns.Simulation(machine, seed=0, temperature=5)
     sim.run(until=200)
-    data = replay(sim.trace)
+    data = player_data(sim.trace)
     state = np.array(data["first"])
     state[data["events"]["neuron"]] = data["events"]["new"]
     assert len(data["events"]["new"]) <= 110 and "are replayed" in data["notes"][0]
@@ -28,7 +28,7 @@ def test_weights_that_were_not_recorded_are_owned_up_to(memory, letters):
     sim = ns.Simulation(memory, seed=0)
     sim.run(until=1)
     memory.forget("A")
-    assert replay(sim.trace)["notes"] == ["The weights from before t = 1 were not recorded."]
+    assert player_data(sim.trace)["notes"] == ["The weights from before t = 1 were not recorded."]
 
 
 def test_mistakes(memory, tmp_path):
@@ -59,7 +59,7 @@ def test_plastic_weights_are_owned_up_to():
     noise = net.add_group("noise", 3, ns.Poisson(100))
     net.connect(noise, net.add_neuron("cell", ns.LIF()), weight=0.5)
     sim = ns.Simulation(net, seed=0)
-    assert not replay(sim.trace)["notes"]
+    assert not player_data(sim.trace)["notes"]
     net.synapses.plasticity, net["cell"].potential = ns.STDP(), 0.5
     sim.run(until=100)
-    assert "shown as they ended" in replay(sim.trace)["notes"][0]
+    assert "shown as they ended" in player_data(sim.trace)["notes"][0]

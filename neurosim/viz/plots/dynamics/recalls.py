@@ -23,6 +23,7 @@ from neurosim.viz.frames import (
 )
 from neurosim.viz.plots.dynamics.traces import FRAMES, held, share_time, show_energy
 from neurosim.viz.plotting import plot
+from neurosim.viz.replay import replay
 from neurosim.viz.scene.scene import legible
 
 MAX_FAINT = 50  # overlaps that are drawn without a name
@@ -45,7 +46,7 @@ def plot_recall(recall: Recall, ax: Axes | None = None) -> Figure:
 @plot.register
 def plot_dense_recall(recall: DenseRecall, ax: Axes | None = None) -> Figure:
     """Under the filmstrip are the stored patterns whose hidden neurons are the most active."""
-    shape, stored, scale = recall.cue.shape, recall.stored, grey_scale(recall)
+    shape, stored, scale = recall.cue.shape, recall.stored, replay(recall).scale
     strip, rivals = stack(ax, [1.3 * strip_height(recall.cue), strip_height(recall.cue)])
     ids = np.arange(recall.cue.size).reshape(shape)
     [result] = states_at(recall.trace, recall.trace.times[-1:], ids)
@@ -81,11 +82,6 @@ def plot_playback(playback: Playback, ax: Axes | None = None) -> Figure:
     overlaps.set_xlabel("beat", color=INK)
     overlaps.locator_params("x", integer=True)
     return figure_of(strip)
-
-
-def grey_scale(recall: DenseRecall) -> Scale:
-    """That of the stored patterns, so that a noisy cue does not wash them out."""
-    return Scale.of(recall.stored.patterns)
 
 
 def _show_course(

@@ -17,7 +17,8 @@ from neurosim.engine.spiking.spike_trace import SpikeTrace
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network, Neuron
 from neurosim.graph.network import SomeNeurons
-from neurosim.neurons.spiking import Source, SpikingModel
+from neurosim.neurons.sources import Source
+from neurosim.neurons.spiking import SpikingModel
 from neurosim.viz.canvas import LITERAL, axes, chart, figure_of, inches, legend, stack
 from neurosim.viz.colours import GREY, INK, NEGATIVE, PAPER, POSITIVE, Scale
 from neurosim.viz.plots.dynamics.traces import MAX_LANES

@@ -11,11 +11,13 @@ from matplotlib.figure import Figure
 from neurosim.checks import Array
 from neurosim.engine import Trace
 from neurosim.graph import Neuron
-from neurosim.neurons.activation import SIGN
+from neurosim.graph.storage.models import model_of
+from neurosim.neurons.threshold import Sign
 from neurosim.viz.canvas import LITERAL, chart, figure_of, legend, stack
 from neurosim.viz.colours import FAINT, GREY, INK, LINES, POSITIVE, Scale
 from neurosim.viz.frames import clock, explain_blanks, moments, show_frames, states_at, strip_height
 from neurosim.viz.plotting import plot
+from neurosim.viz.replay import Replay
 from neurosim.viz.scene.layouts import grids
 from neurosim.viz.scene.scene import legible, number
 
@@ -52,6 +54,24 @@ def plot_trace(trace: Trace, ax: Axes | None = None) -> Figure:
     return figure_of(panels[0])
 
 
+@plot.register
+def plot_replay(replay: Replay, ax: Axes | None = None) -> Figure:
+    if replay.history is not None:
+        return plot(replay.history, ax)
+    above, *below = stack(ax, [4.5] + [1.6] * len(replay.charts))
+    for panel, (title, curves) in zip(below, replay.charts.items(), strict=True):
+        named = zip(curves.items(), cycle(LINES))
+        lines = [(panel.step(*curve, where="post", color=c)[0], name) for (name, curve), c in named]
+        chart(panel, legible(title))
+        legend(panel, [(line, legible(name)) for line, name in lines if name])
+    if below:
+        share_time(below, replay.trace)
+    figure = plot(replay.trace, above)
+    if replay.title and ax is None:
+        figure.suptitle(legible(replay.title, 80), color=INK, **LITERAL)
+    return figure
+
+
 def scale_of(trace: Trace) -> Scale:
     """One scale for every state that the run went through."""
     return Scale.of(np.append(trace.first_state, trace.changes["new"]))
@@ -78,8 +98,7 @@ def share_time(charts: list[Axes], trace: Trace) -> None:
     for ax in charts[:-1]:
         ax.sharex(charts[-1])
         ax.tick_params(labelbottom=False)
-    unit = "sweeps" if trace.network.schedule == "settling" else "steps"
-    charts[-1].set_xlabel(f"time ({unit})", color=INK)
+    charts[-1].set_xlabel(f"time ({trace.network.tables.schedule.unit})", color=INK)
     charts[-1].set_xlim(trace.start, _end(trace))
 
 
@@ -99,7 +118,7 @@ def _timing_diagram(ax: Axes, trace: Trace, ids: Array) -> None:
     tables = trace.network.tables
     for lane, id in enumerate(ids.tolist()):
         times, states = held(trace, *trace.history(Neuron(trace.network, id)))
-        is_sign = tables.neurons["activation"][id] == SIGN
+        is_sign = isinstance(model_of(tables, id), Sign)
         scale, floor = Scale() if is_sign else Scale.of(states), -lane - 0.3
         heights = floor + 0.6 * (states - scale.low) / (scale.high - scale.low)
         colour = GREY if tables.neurons["is_input"][id] else INK

@@ -11,7 +11,7 @@ from neurosim.checks import Array, check_number
 from neurosim.engine import Simulation
 from neurosim.graph import Network
 from neurosim.neurons.plasticity import STDP, Plasticity
-from neurosim.neurons.spiking import SpikeTimes
+from neurosim.neurons.sources import SpikeTimes
 from neurosim.viz.canvas import axes, chart, figure_of
 from neurosim.viz.colours import FAINT, INK, NEGATIVE, POSITIVE
 from neurosim.viz.plots.learning.activations import as_span

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from neurosim.checks import Array, as_finite
 from neurosim.engine.flowing.propagation import predict
 from neurosim.errors import NeurosimError
-from neurosim.graph import Activation, Network
+from neurosim.graph import Network
 from neurosim.learning.gradient.gradients import gradients
-from neurosim.neurons.activation import AnyActivation
+from neurosim.neurons import AnyActivation
 from neurosim.viz.canvas import chart, figure_of, legend, stack
 from neurosim.viz.colours import FAINT, INK, LINES
 from neurosim.viz.scene.scene import legible
@@ -48,13 +48,12 @@ def plot_activations(
 
 def response(activation: AnyActivation, inputs: Array) -> tuple[Array, Array | None]:
     """One neuron's outputs, and its slopes if backprop can pass it."""
-    if activation in ("softmax", "product"):
-        raise NeurosimError(f"A {activation} neuron has no curve: it depends on several inputs.")
     net = Network()
     net.connect(net.add_input(), neuron := net.add_neuron("y", activation, output=True))
+    if neuron.model.competes or not neuron.model.sums_inputs:
+        raise NeurosimError(f"A {activation} neuron has no curve: it depends on several inputs.")
     outputs = predict(net, inputs)[:, 0]
-    is_bare = isinstance(activation, Activation) and activation.derivative is None
-    if is_bare or activation in ("step", "sign"):
+    if not neuron.model.has_slope:
         return outputs, None
     # With each target ½ too low, ∂loss/∂output is 1 / examples, and δ is the slope times that.
     return outputs, gradients(net, inputs, outputs - 0.5).delta[neuron] * len(inputs)

@@ -1,10 +1,10 @@
 // The player: it puts the parts together, and moves the playhead.
 
-import { Chart } from "./panels/charts.js";
-import { Toolbar, Transport } from "./panels/controls.js";
 import { button, element, write } from "./elements.js";
 import { followKeys, followPointer } from "./graph/gestures.js";
 import { Graph } from "./graph/graph.js";
+import { Chart } from "./panels/charts.js";
+import { Toolbar, Transport } from "./panels/controls.js";
 import { Inspector } from "./panels/inspector.js";
 import { legendOf } from "./panels/legend.js";
 import { Replay } from "./replay.js";

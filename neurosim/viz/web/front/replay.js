@@ -46,7 +46,7 @@ export class Replay {
   }
 
   get isStepwise() {
-    return this.schedule === "flowing" || this.schedule === "edits";
+    return this.isOrdered || this.ofEdits;
   }
 
   get finished() {
@@ -55,8 +55,8 @@ export class Replay {
 
   /** The time of the simulation. A flowing network's step is shown before it is due. */
   get clock() {
-    if (this.schedule === "edits") return this.stage.at;
-    if (this.schedule !== "flowing") return this.time;
+    if (this.ofEdits) return this.stage.at;
+    if (!this.isOrdered) return this.time;
     return Math.max(Math.floor(this.time), this.events.time[this.count - 1] ?? -Infinity);
   }
 
@@ -73,7 +73,7 @@ export class Replay {
 
   /** What the colour of a neuron stands for. A spike has no length, so it is given an afterglow. */
   glow(id) {
-    if (this.schedule !== "spiking") return this.state(id);
+    if (!this.hasSpikes) return this.state(id);
     const age = this.time - (this.at[this.lastChange(id)] ?? -Infinity);
     return Math.max(0, 1 - age / this.hop);
   }
@@ -83,13 +83,13 @@ export class Replay {
     const { time, input } = this.events;
     if (delay) return this.state(source, countUpTo(time, time[event] - delay + 1e-9));
     const last = this.lastChange(source, event);
-    const together = this.schedule === "settling" && time[last] === time[event];
+    const together = this.hasEnergy && time[last] === time[event];
     return this.state(source, together && input[last] !== null ? last : event);
   }
 
   /** How far along a synapse each of a neuron's recent changes has come, from 0 to 1. */
   travelling(id, delay) {
-    const duration = this.schedule === "spiking" ? delay || this.hop / 4 : delay || this.hop;
+    const duration = this.hasSpikes ? delay || this.hop / 4 : delay || this.hop;
     const [changes, shares] = [this.changesOf[id], []];
     for (let k = countUpTo(changes, this.count - 1) - 1; k >= 0 && shares.length < 8; k--) {
       const share = (this.time - this.at[changes[k]]) / duration;

@@ -1,7 +1,7 @@
 // The picture of the network at the playhead: synapses, neurons, and signals on their way.
 
-import { between, Camera, cheapest, distance, distanceToPath } from "./camera.js";
 import { clip, element } from "../elements.js";
+import { between, Camera, cheapest, distance, distanceToPath } from "./camera.js";
 import { Folds } from "./folds.js";
 import { Pen } from "./pen.js";
 
@@ -96,7 +96,7 @@ export class Graph {
     for (const [k, id] of stage.ids.entries()) {
       if (!folds.shows(id)) continue;
       const state = this.wet.get(id) ?? replay.glow(id);
-      const unknown = state === 0 && stage.kinds[id] === "sign" && replay.schedule === "settling";
+      const unknown = state === 0 && stage.kinds[id] === "sign" && replay.hasEnergy;
       const [fill, colour] = theme.shade(shading, state);
       const style = { fill: unknown ? map.hues.unknown : fill, stroke, width };
       pen.mark(map.places[id], radius < 2 ? 1.3 * radius : radius, style, isSquare(id));
@@ -117,7 +117,7 @@ export class Graph {
 
   #signals(pen, lines) {
     const { replay } = this;
-    if (replay.finished && replay.schedule !== "spiking") return;
+    if (replay.finished && !replay.hasSpikes) return;
     const radius = pen.theme.size * (lines.length > 100 ? 0.13 : 0.33);
     for (const { synapse, path, colour } of lines) {
       const [source, target, , delay, paired] = synapse;

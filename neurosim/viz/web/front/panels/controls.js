@@ -22,13 +22,13 @@ export class Transport {
 
   update() {
     const { replay, playing } = this.player;
-    const { start, end, schedule, clock, live } = replay;
+    const { start, end, ofEdits, clock, live } = replay;
     this.root.hidden = !live && start === end && !replay.at.length;
     const whole = replay.isStepwise;
     const range = { max: whole ? Math.ceil(end) : end, step: whole && !playing ? 1 : "any" };
     Object.assign(this.slider, { min: start, ...range, value: replay.time });
     write(this.play, playing ? "Pause" : live ? "Run" : "Play");
-    if (schedule === "edits") write(this.clock, `edit ${clock} of ${end}`);
+    if (ofEdits) write(this.clock, `edit ${clock} of ${end}`);
     else if (whole) write(this.clock, clock === start ? "start" : `step ${figure(clock)}`);
     else write(this.clock, `${clock.toFixed(2)} ${replay.unit}`);
   }

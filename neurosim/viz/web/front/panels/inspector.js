@@ -60,7 +60,7 @@ export class Inspector {
   }
 
   get #hasStates() {
-    return !["edits", "spiking"].includes(this.player.replay.schedule);
+    return !(this.player.replay.ofEdits || this.player.replay.hasSpikes);
   }
 
   #weights(id) {
@@ -79,7 +79,7 @@ export class Inspector {
     const { replay } = this.player;
     const stage = replay.stageAt(replay.at[event]);
     const [input, bias] = [replay.events.input[event], stage.biases[id]];
-    const multiplies = stage.kinds[id] === "product";
+    const sums = !stage.notSumming.includes(stage.kinds[id]);
     const terms = replay.incoming(id, stage).map((synapse) => {
       const signal = replay.heard(synapse.source, synapse.delay, event);
       return { ...synapse, signal, term: synapse.weight * signal };
@@ -91,12 +91,12 @@ export class Inspector {
     const rest = shown.reduce((left, { term }) => left - term, input - bias);
     const rounding = 1e-4 * shown.reduce((sum, { term }) => sum + Math.abs(term), Math.abs(bias));
     const foot = [
-      !multiplies && Math.abs(rest) > rounding && ["all others", rest],
+      sums && Math.abs(rest) > rounding && ["all others", rest],
       bias && ["bias", bias],
-      [multiplies ? "product" : "summed input", input],
+      [sums ? "summed input" : stage.kinds[id], input],
     ];
     return table(
-      ["from", "weight", "× signal", multiplies ? "= factor" : "= term"],
+      ["from", "weight", "× signal", "= term"],
       rows,
       foot.filter(Boolean).map(([words, value]) => [words, "", "", figure(value, 3)]),
     );

@@ -2,7 +2,8 @@
 
 import { element, figure } from "../elements.js";
 
-export function legendOf({ stage, map, shading, schedule, first, notes }, theme) {
+export function legendOf(replay, theme) {
+  const { stage, map, shading, first, notes } = replay;
   const { hues } = map;
   const entry = (className, colour, words) => {
     return element("span", {}, element("i", { className, style: `color: ${colour}` }), words);
@@ -15,13 +16,13 @@ export function legendOf({ stage, map, shading, schedule, first, notes }, theme)
       words ?? `state ${beyond}${figure(level, 3)}`,
     );
   };
-  const states = { edits: [], spiking: [state(1, "spike")] }[schedule];
+  const states = replay.hasSpikes ? [state(1, "spike")] : [state(shading.high), state(shading.low)];
   const anyLine = (test) =>
     stage.lines.some(({ synapse: [, , weight, delay] }) => test(weight, delay));
   const isUnknown = (id) => stage.kinds[id] === "sign" && first[id] === 0;
   const entries = [
-    ...(states ?? [state(shading.high), state(shading.low)]),
-    schedule === "settling" && stage.ids.some(isUnknown) && entry("disc", hues.unknown, "unknown"),
+    ...(replay.ofEdits ? [] : states),
+    replay.hasEnergy && stage.ids.some(isUnknown) && entry("disc", hues.unknown, "unknown"),
     anyLine((weight) => weight > 0) && entry("line", hues.positive, "positive weight"),
     anyLine((weight) => weight < 0) && entry("line", hues.negative, "negative weight"),
     anyLine((_, delay) => delay > 0) && entry("line dashed", theme.quiet, "delayed"),

@@ -1,0 +1,87 @@
+"""What a kind of neuron must say of itself. The engine, files and pictures ask; none has a list.
+
+To add a built-in one, subclass `GradedModel` in a file of its own, and name it in `__init__.py`.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+from itertools import accumulate
+from typing import Any
+
+
+class NeuronModel:
+    """A neuron's own mathematics. Its `str` is the name by which a file knows it."""
+
+    sums_inputs = True  # or else it combines them in another way
+    inscription = ""  # in its circle, in a picture
+
+    def __str__(self) -> str:
+        return type(self).__name__
+
+
+class GradedModel(NeuronModel):
+    """output = function(bias + the combination of its terms), where a term is weight × signal.
+
+    The static methods are plain arithmetic on single numbers, which kernels compile as they stand.
+    """
+
+    name = ""
+    low: float | None = None  # for a neuron with two levels: its state when off
+    competes = False  # whether its output depends on the inputs of a whole pool of neurons
+    has_slope = True  # whether backprop can pass it
+
+    @staticmethod
+    def combine(total: Any, term: Any) -> Any:
+        """Take one more term into the total."""
+        return total + term
+
+    @staticmethod
+    def partials(total: Any, term: Any) -> tuple[Any, Any]:
+        """The derivatives of `combine`, by the total and by the term."""
+        return 1.0, 1.0
+
+    @staticmethod
+    def function(input: Any) -> Any:
+        return input
+
+    @staticmethod
+    def slope(output: Any) -> Any:
+        """∂output/∂input, from the output."""
+        return 1.0
+
+    def energy(self, states: Any) -> Any:
+        """What neurons in these states add to a settling network's energy: ∫₀ˢ f⁻¹ (Hopfield 1984).
+
+        With this term, no update of a neuron with a rising function f raises the energy.
+        """
+        return math.nan * states
+
+    def combination(self, terms: Sequence[float]) -> float:
+        return reduce(self.combine, terms) if len(terms) else 0.0
+
+    def term_slopes(self, terms: Sequence[float]) -> list[float]:
+        """∂combination/∂term for each term: the chain rule, back along the running totals."""
+        totals, slopes, carried = list(accumulate(terms, self.combine)), [], 1.0
+        for k in range(len(terms) - 1, -1, -1):
+            by_total, by_term = self.partials(totals[k - 1], terms[k]) if k else (0, 1)
+            slopes.append(carried * by_term)
+            carried *= by_total
+        return slopes[::-1]
+
+    def outputs(self, inputs: Sequence[float], tie: float) -> list[float]:
+        """For a pool, or a neuron alone. An input within `tie` of a threshold has reached it."""
+        return [self.function(input) for input in inputs]
+
+    def deltas(self, inputs: Any, outputs: Any, errors: Any) -> list[float]:
+        """From each one's error, ∂loss/∂output, its delta, ∂loss/∂input."""
+        return [error * self.slope(output) for output, error in zip(outputs, errors, strict=True)]
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __str__(self) -> str:
+        return self.name
