@@ -61,7 +61,8 @@ def in_torch(net, X):
     def summed(n, t):
         terms = [leaves[s] * output(s.source, t - int(s.delay)) for s in n.incoming]
         stack = torch.stack(terms or [zero])
-        return leaves[n] + (stack.prod(0) if n.activation == "product" else stack.sum(0))
+        combined = {"product": stack.prod(0), "max": stack.amax(0)}
+        return leaves[n] + combined.get(n.activation, stack.sum(0))
 
     def output(n, t):
         if t < 0:

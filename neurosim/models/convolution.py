@@ -4,12 +4,13 @@ A picture is a group of shape (rows, columns), or (rows, columns, channels).
 """
 
 import math
+from typing import Literal
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
 
-from neurosim.checks import Array, Seed, check_count, generator
+from neurosim.checks import Array, Seed, check_count, check_option, generator
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
 from neurosim.graph.connecting import connect_pairs, connect_patches
@@ -48,19 +49,23 @@ def convolve(
     return maps
 
 
-def pool(picture: Group, name: str, size: int = 2) -> Group:
-    """Add a smaller picture, in which each neuron is the mean of a square of its channel."""
+def pool(picture: Group, name: str, size: int = 2, kind: Literal["mean", "max"] = "mean") -> Group:
+    """Add a smaller picture, in which each neuron is the mean or max of a square of a channel."""
+    check_option("kind", kind, ["mean", "max"])
     net, windows = picture.network, _windows(picture, size, size)
     net.tables.check_room(synapses=windows.size)
     with net.tables.writing():
-        means = net.add_group(name, (*windows.shape[:2], *picture.shape[2:]))
-        means.frozen = True
-        targets = np.broadcast_to(means.layout.reshape(*windows.shape[:2], 1, 1, -1), windows.shape)
-        weight = np.array(size**-2.0)
+        shape = *windows.shape[:2], *picture.shape[2:]
+        pooled = net.add_group(name, shape, "max" if kind == "max" else None)
+        pooled.frozen = True
+        targets = np.broadcast_to(
+            pooled.layout.reshape(*windows.shape[:2], 1, 1, -1), windows.shape
+        )
+        weight = np.array(1.0 if kind == "max" else size**-2.0)
         connect_pairs(
             net.tables, windows.ravel(), targets.ravel(), weight, np.zeros(()), PRESENT | FROZEN
         )
-    return means
+    return pooled
 
 
 def _windows(picture: Group, size: int, stride: int) -> Array:

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from neurosim.neurons.activation import Activation
 from neurosim.neurons.graded import Linear, Logistic, ReLU, Tanh
 from neurosim.neurons.lif import LIF
+from neurosim.neurons.maximum import Maximum
 from neurosim.neurons.model import GradedModel
 from neurosim.neurons.product import Product
 from neurosim.neurons.softmax import Softmax
@@ -14,10 +15,11 @@ from neurosim.neurons.threshold import Sign, Step
 
 # The models that users give by name. An input has the first.
 BUILT_IN: dict[str, GradedModel] = {
-    kind.name: kind() for kind in (Linear, Step, Sign, Logistic, Tanh, ReLU, Product, Softmax)
+    kind.name: kind()
+    for kind in (Linear, Step, Sign, Logistic, Tanh, ReLU, Product, Softmax, Maximum)
 }
 BuiltIn: TypeAlias = Literal[
-    "linear", "step", "sign", "logistic", "tanh", "relu", "product", "softmax"
+    "linear", "step", "sign", "logistic", "tanh", "relu", "product", "softmax", "max"
 ]
 AnyActivation: TypeAlias = BuiltIn | Activation | SpikingModel
 
