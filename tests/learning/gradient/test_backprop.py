@@ -6,6 +6,7 @@ from hypothesis import given, settings, strategies as st
 from networks import SINE, SMOOTH, XOR, examples, in_torch, tangle, two_layers
 
 import neurosim as ns
+from neurosim.learning.gradient.backprop import backward, forward
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def assert_equal_to_autograd(g, loss, leaves):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_gradients_equal_autograd_on_random_graphs(seed, torch):
-    net = tangle(seed, [*SMOOTH, "relu", "softmax", SINE], delays=[0, 0, 1, 3][seed % 4])
+    net = tangle(seed, [*SMOOTH, "relu", "softmax", "max", SINE], delays=[0, 0, 1, 3][seed % 4])
     X, Y = examples(net, seed, 1 + seed % 3, 4)
     outputs, leaves = in_torch(net, X)
     assert_equal_to_autograd(
@@ -157,3 +158,28 @@ def test_a_neuron_with_no_slope_is_refused_only_where_learning_must_pass_it():
     assert ns.gradients(net, *XOR).length > 0
     with pytest.raises(ns.NeurosimError, match="needs the derivative of Activation"):
         ns.gradients(ns.mlp([2, 1], output=ns.Activation("cube", lambda x: x**3)), *XOR)
+
+
+def assert_equal_to_the_walk(net, x, y, loss):
+    g, (inputs, outputs) = ns.gradients(net, [x], [y], loss), forward(net, x)
+    walked = backward(net, inputs, outputs, dict(zip(net.outputs, y, strict=True)), loss)
+    terms = 1 if loss != "mse" and net.outputs[0].activation != "logistic" else len(y)
+    assert set(walked) == {*net.synapses, *net.neurons} - {*net.inputs}
+    for neuron, output in outputs.items():
+        assert g.output[neuron].item() == pytest.approx(output, abs=1e-12)
+    for part, slope in walked.items():
+        assert g[part] == pytest.approx(slope / terms, rel=1e-9, abs=1e-12), part
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_kernel_equals_the_walk(seed):
+    net = tangle(seed, [*SMOOTH, "relu", "softmax", "max", SINE])
+    assert_equal_to_the_walk(net, *examples(net, seed), "mse")
+
+
+@pytest.mark.parametrize("output", ["softmax", "linear", "logistic"])
+def test_the_kernel_equals_the_walk_under_cross_entropy(output):
+    net = ns.mlp([2, 4, 3, 3], "tanh", output, seed=0)
+    net.groups["hidden1"].activation = "sign"
+    net.groups["hidden1"].freeze()
+    assert_equal_to_the_walk(net, [0.3, -2], [0, 1, 0], "cross_entropy")
