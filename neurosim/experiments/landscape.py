@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 from neurosim.engine.settling.circuit import responses, summed_inputs
-from neurosim.engine.thermal.couplings import feeds
+from neurosim.engine.thermal.couplings import couplings
 from neurosim.engine.thermal.sampling import exact
 from neurosim.errors import TooLargeError
 from neurosim.graph import Network
@@ -40,7 +40,7 @@ def landscape(network: Network) -> Landscape:
     A memory's stored patterns also have their "name".
     """
     tables = network.tables
-    wired, ids = tables.from_values(feeds), network.neurons.ids
+    wired, ids = tables.from_values(couplings), network.neurons.ids
     if len(free := wired.free) > MAX_FREE:
         raise TooLargeError(
             f"{len(free):,} free neurons have too many states to map; the limit is {MAX_FREE}."

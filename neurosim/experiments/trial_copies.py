@@ -94,6 +94,11 @@ class _Pickler(cloudpickle.Pickler):
             recipe = super().reducer_override(thing)
             if isinstance(thing, type) and recipe is not NotImplemented and len(recipe) > 2:
                 self.copier.classes.setdefault(thing, dict(vars(thing)))
+            sent: Any = isinstance(thing, FunctionType) and recipe is not NotImplemented and thing
+            if sent and {"globals", "eval", "exec"} & _names(sent.__code__):  # it may read any
+                recipe[2][1]["__globals__"] |= {
+                    n: v for n, v in sent.__globals__.items() if n[0] != "_"
+                }
             return recipe
         if type(thing) in self.dispatch_table:
             return NotImplemented
@@ -117,11 +122,14 @@ class _Fingerprinter(_Pickler):
         recipe = super().reducer_override(thing)
         if isinstance(thing, CodeType):
             what = [getattr(thing, f"co_{part}") for part in _CODE]
-            reads_environment = {"environ", "getenv"} & {*thing.co_names}
-            return str, (), (what, _imports(thing), reads_environment and dict(os.environ))
+            outside = [
+                read() for words, read in _OUTSIDE.items() if {*words.split()} & {*thing.co_names}
+            ]
+            return str, (), (what, _imports(thing), outside)
         if isinstance(thing, type) and thing in self.copier.classes:  # it would get a random name
             kept = {name: value for name, value in recipe[2][0].items() if name not in _PASSING}
-            return str, (thing.__qualname__,), (thing.__bases__, kept)
+            members = {name: m.value for name, m in getattr(thing, "__members__", {}).items()}
+            return str, (thing.__qualname__,), (thing.__bases__, kept, members)
         if isinstance(thing, ModuleType) and not _is_own(thing):
             return str, (thing.__name__,), str(vars(thing).get("__version__"))
         return recipe
@@ -129,6 +137,17 @@ class _Fingerprinter(_Pickler):
 
 _CODE = ("code", "consts", "names", "varnames", "argcount", "kwonlyargcount", "flags")
 _PASSING = ("__slotnames__", "__firstlineno__")
+# What code that has one of these names may read. A look at a file that is not opened cannot be
+# followed, so it counts as a change.
+_OUTSIDE: dict[str, Any] = {
+    "environ getenv": lambda: dict(os.environ),
+    "argv parse_args parse_known_args": lambda: sys.argv,
+    "exists isfile isdir is_file is_dir stat getsize getmtime subprocess system": uuid.uuid4,
+}
+
+
+def _names(code: CodeType) -> set[str]:
+    return {*code.co_names}.union(*(_names(c) for c in code.co_consts if isinstance(c, CodeType)))
 
 
 def _imports(code: CodeType) -> list[ModuleType]:

@@ -123,10 +123,10 @@ class Network:
         return values
 
     @property
-    @exclusive
     def weights(self) -> Array:
         """All weights as a read-only matrix, `[source, target]`. Assign to it to change them."""
-        return snapshot(read_matrix(self.tables, self.tables.synapses["weight"]))
+        with self.tables.lock:
+            return snapshot(read_matrix(self.tables, self.tables.synapses["weight"]))
 
     @weights.setter
     def weights(self, values: ArrayLike) -> None:

@@ -93,7 +93,9 @@ class Synapse(Handle, Attributes):
     def _check_rewrite(self, attribute: str, value: Any) -> None:
         tables = self.network.tables
         if tables.last_read == self.id:
-            check_rewrite(tables, self.row(), attribute, getattr(self, attribute), value)
+            check_rewrite(
+                tables, Listing.of([self.row()]), attribute, one_each(attribute, value, 1)
+            )
         tables.last_read = -1
 
     @property
@@ -194,13 +196,18 @@ def _rule_number(tables: Tables, rule: Plasticity | None) -> int:
 
 def _column(attribute: str) -> Any:
     def read(synapses: "Synapses") -> Array:
-        return snapshot(synapses.network.tables.get_synapses(synapses.listing().ids, attribute))
+        tables, ids = synapses.network.tables, synapses.listing().ids
+        tables.last_read = ids[:1].tolist(), len(ids)
+        return snapshot(tables.get_synapses(ids, attribute))
 
     def write(synapses: "Synapses", values: Any) -> None:
-        listing = synapses.listing()
+        tables, listing = synapses.network.tables, synapses.listing()
         values = one_each(attribute, values, len(listing.ids))
-        synapses.network.tables.set_synapses(listing, attribute, values)
-        synapses.network.tables.loop = None
+        if isinstance(synapses, AllSynapses):
+            tables.loop = None
+        elif tables.ties_weights and tables.last_read == (listing.ids[:1].tolist(), len(values)):
+            check_rewrite(tables, listing, attribute, values)
+        tables.set_synapses(listing, attribute, values)
 
     return property(read, write, doc=f"Each synapse's {attribute}. Assign one value or one each.")
 

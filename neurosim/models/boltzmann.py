@@ -20,7 +20,7 @@ from neurosim.checks import (
 )
 from neurosim.engine.thermal.annealing import anneal
 from neurosim.engine.thermal.chains import Chains
-from neurosim.engine.thermal.couplings import feeds, random_states
+from neurosim.engine.thermal.couplings import couplings, random_states
 from neurosim.engine.thermal.sampling import energies_of, exact, find_valleys, sample
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
@@ -223,7 +223,7 @@ class Boltzmann(Network):
         The known ones are clamped, and each of the others takes the state it is most often in.
         """
         tables, rng, seen = self.tables, generator(seed), self.visible.ids
-        low, cue = tables.from_values(feeds).low[seen], as_cue(partial)
+        low, cue = tables.from_values(couplings).low[seen], as_cue(partial)
         rows = self._rows(cue)
         cooling = np.append(np.linspace(2, 1, check_count("sweeps", sweeps) // 2), np.ones(sweeps))
         done, given = np.empty(rows.shape, np.int32), np.zeros(tables.neurons.count)

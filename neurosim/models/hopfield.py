@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, Seed, check_count, check_number, check_option, generator
-from neurosim.engine.settling.circuit import lines
+from neurosim.engine.settling.circuit import axons
 from neurosim.engine.settling.events import ORDERS, Order
 from neurosim.engine.settling.runs import Landmarks, settle
 from neurosim.engine.ties import ties
@@ -211,7 +211,7 @@ class Hopfield(Memory):
         limit = check_count("limit", limit)
         tables, shape, size = self.tables, self.shape, cues.shape[1]
         stored, landmarks = self._stored()
-        free = tables.from_structure(lines).free[None].repeat(len(cues), axis=0)
+        free = tables.from_structure(axons).free[None].repeat(len(cues), axis=0)
         starts = tables.neurons["state"][None].repeat(len(cues), axis=0)
         np.copyto(starts[:, :size], cues, where=free[:, :size])
         if clamp:

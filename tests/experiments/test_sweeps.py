@@ -90,8 +90,8 @@ def test_an_interrupted_sweep_resumes(tmp_path):
     def trial(x, seed):
         with log.open("a") as file:
             file.write(str(x))
-        if log.stat().st_size == 4:
-            raise KeyboardInterrupt
+            if file.tell() == 4:
+                raise KeyboardInterrupt
         return {"y": x + seed}
 
     with pytest.raises(KeyboardInterrupt):
@@ -206,3 +206,23 @@ def test_no_trial_sees_what_another_changed():
     assert {row["seen"] for row in rows} == {(800, 1, 1, 1)}
     assert len({row["drawn"][1] for row in rows}) == 4 and rows[0]["neuron"] == net["hidden[0]"]
     assert (len(net.neurons), Tally.count, Tally.get) == (801, 0, get)
+
+
+def test_the_cache_notices_enums_arguments_and_files_that_appear(tmp_path, monkeypatch):
+    source = """
+import enum, os, sys
+Noise = enum.Enum("Noise", {{"LOW": {0}}}, module="__main__")
+def value(): return {0}
+trials = [
+    lambda seed: {{"v": Noise.LOW.value}},
+    lambda seed: {{"v": int(sys.argv[1])}},
+    lambda seed: {{"v": 1 + os.path.exists("flag")}},
+    lambda seed: {{"v": globals()["value"]()}},
+]
+"""
+    monkeypatch.chdir(tmp_path)
+    for value in (1, 2):
+        monkeypatch.setattr("sys.argv", ["script", str(value)])
+        exec(source.format(value), names := {"__name__": "__main__"})
+        assert [ns.sweep(trial, {}, cache="c")[0]["v"] for trial in names["trials"]] == [value] * 4
+        (tmp_path / "flag").touch()

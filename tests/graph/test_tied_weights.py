@@ -39,7 +39,20 @@ def over_edges(net):
         data["weight"] += 1
 
 
-@pytest.mark.parametrize("loop", [over_synapses, over_a_list, over_neurons, over_edges])
+def with_a_log(net):
+    for synapse in net.synapses:
+        synapse.weight *= 0.9
+        print(net.weights.sum())
+
+
+def neuron_by_neuron(net):
+    for neuron in net:
+        neuron.incoming.weight = 0.9 * neuron.incoming.weight
+
+
+@pytest.mark.parametrize(
+    "loop", [over_synapses, over_a_list, over_neurons, over_edges, with_a_log, neuron_by_neuron]
+)
 @pytest.mark.parametrize("build", [lambda: convolution()[0], memory])
 def test_a_loop_that_would_change_a_weight_twice_is_undone(build, loop):
     net = build()

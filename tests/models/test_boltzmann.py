@@ -60,14 +60,14 @@ def test_samples_follow_the_exact_distribution(levels, clamped, spread, temperin
 @pytest.mark.parametrize("clamped", [False, True])
 @pytest.mark.parametrize("levels", CODINGS)
 def test_the_annealers_tabled_noise_gives_the_exact_distribution_too(levels, clamped):
-    from neurosim.engine.thermal.annealing import _Team
-    from neurosim.engine.thermal.couplings import feeds, random_states
+    from neurosim.engine.thermal.annealing import _Replicas
+    from neurosim.engine.thermal.couplings import couplings, random_states
 
     machine = random_machine(1, 8, levels, 0.4)
     if clamped:
         machine.neurons[[1, 5]].clamp(levels)
     starts = random_states(machine.tables, 32, np.random.default_rng(0), np.int8)
-    team, samples = _Team(feeds(machine.tables), 0, starts), []
+    team, samples = _Replicas(couplings(machine.tables), 0, starts), []
     for turn in range(200_000 // 32):
         team.sweep(5 * turn, np.ones(5))
         samples.append(team.states.T.copy())
@@ -237,3 +237,10 @@ def test_samples_of_a_large_memory_share_out_its_valleys(size):
     memory.store(ns.random_patterns(2, size, seed=0))
     overlaps = ns.sample(memory, 4000, 0.3, seed=0) @ np.transpose(memory.patterns) / size
     assert np.mean([overlaps > 0.8, overlaps < -0.8], axis=1) == pytest.approx(0.25, abs=0.05)
+
+
+def test_many_separate_magnets_are_each_sampled_rightly():
+    couplings = np.kron(np.eye(20), np.ones((10, 10)))
+    samples = ns.Boltzmann.from_ising(couplings, 0.04).sample(6000, seed=0)
+    up = (samples.reshape(-1, 20, 10).sum(axis=2) > 0).mean(axis=0)
+    assert abs(up - 1 / (1 + np.exp(-0.8))).max() < 0.12

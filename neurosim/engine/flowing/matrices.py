@@ -71,16 +71,20 @@ def add_backward(errors: Array, matrix: Array, stride: int, deltas: Array) -> No
 
 
 @inlined
-def add_outer(matrix: Array, stride: int, signals: Array, turned: Array) -> None:
+def add_outer(matrix: Array, stride: int, signals: Array, transposed: Array) -> None:
     """matrix += signals deltasᵀ, given the deltas as `transpose` leaves them."""
-    (sources, width), targets = signals.shape, turned.shape[1]
+    (sources, width), targets = signals.shape, transposed.shape[1]
     if width == 1:
         for i in range(sources - 1, -1, -1):  # the last rows are still in the cache
             if signals[i, 0] != 0:
-                rows.add_vector(part(matrix, i * stride, targets), signals[i, 0], flat(turned))
+                rows.add_vector(part(matrix, i * stride, targets), signals[i, 0], flat(transposed))
         return
     add_product(
-        matrix, flat(signals), flat(turned), (stride, width, 1, targets), (sources, targets, width)
+        matrix,
+        flat(signals),
+        flat(transposed),
+        (stride, width, 1, targets),
+        (sources, targets, width),
     )
 
 
@@ -90,11 +94,11 @@ def transpose(scratch: Array, deltas: Array) -> None:
     if width == 1:
         rows.copy(shaped(scratch, deltas.shape), deltas)
         return
-    turned, whole = shaped(scratch, (width, targets)), targets - targets % 8
+    transposed, whole = shaped(scratch, (width, targets)), targets - targets % 8
     for i in range(0, whole, 8):
         for b in range(width):
             for k in range(8):
-                turned[b, i + k] = deltas[i + k, b]
+                transposed[b, i + k] = deltas[i + k, b]
     for i in range(whole, targets):
         for b in range(width):
-            turned[b, i] = deltas[i, b]
+            transposed[b, i] = deltas[i, b]

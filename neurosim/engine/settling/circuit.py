@@ -1,8 +1,8 @@
 """A settling network as its kernel reads it: for each neuron, the synapses that leave it.
 
-A *line* is the part of an axon that has one delay. Line i is neuron i's undelayed one, and the
-delayed lines follow. A line's synapses lie in *stretches* of neighbouring ids and neighbouring
-targets, so a row of a dense block is one stretch and is added as a vector.
+A *branch* is the part of an axon that has one delay. Branch i is neuron i's undelayed one, and the
+delayed ones follow. A branch's synapses are run-length coded: a *segment* has consecutive ids and
+consecutive targets, so a row of a dense block is one segment, and is added as a vector.
 """
 
 from collections.abc import Iterator
@@ -20,11 +20,11 @@ from neurosim.graph.storage.tables import Tables
 from neurosim.neurons.threshold import fire
 
 
-class Lines(NamedTuple):
+class Axons(NamedTuple):
     """What follows from the structure alone."""
 
-    first: Array  # for each line, its first row of `stretches`
-    stretches: Array  # rows of (first synapse, first target, length)
+    first: Array  # for each branch, its first row of `segments`
+    segments: Array  # rows of (first synapse, first target, length)
     sources: Array
     delays: Array
     free: Array  # which neurons update
@@ -37,7 +37,7 @@ class Circuit(NamedTuple):
     """What the kernel needs."""
 
     first: Array
-    stretches: Array
+    segments: Array
     weights: Array
     bias: Array
     low: Array  # the state of a neuron that is off
@@ -46,21 +46,21 @@ class Circuit(NamedTuple):
     symmetric: bool
 
 
-def lines(tables: Tables) -> Lines:
+def axons(tables: Tables) -> Axons:
     traits, free, size = tables.traits, ~tables.held(), tables.neurons.count
     for neuron in (free & ~traits.sums_inputs).nonzero()[0][:1].tolist():
         raise NeurosimError(
             f"{tables.names[neuron]!r} is a {model_of(tables, neuron)} neuron, "
             "which a settling network cannot run."
         )
-    synapses, sources, targets, lengths = map(np.concatenate, zip(*_stretches(tables), strict=True))
+    synapses, sources, targets, lengths = map(np.concatenate, zip(*_segments(tables), strict=True))
 
-    delays, line = tables.delay_of(synapses), sources
+    delays, branch = tables.delay_of(synapses), sources
     delayed = delays > 0
-    branches, branch = np.unique(sources[delayed] + 1j * delays[delayed], return_inverse=True)
-    line[delayed] = size + branch
-    order = line.argsort(kind="stable")
-    first = line[order].searchsorted(np.arange(size + len(branches) + 1))
+    delayed_ones, which = np.unique(sources[delayed] + 1j * delays[delayed], return_inverse=True)
+    branch[delayed] = size + which
+    order = branch.argsort(kind="stable")
+    first = branch[order].searchsorted(np.arange(size + len(delayed_ones) + 1))
 
     flags = tables.synapses["flags"]
     symmetric = not (
@@ -68,13 +68,13 @@ def lines(tables: Tables) -> Lines:
         or (flags & (PRESENT | SYMMETRIC) == PRESENT).any()
         or _has_loops(tables, synapses, sources, targets, lengths)
     )
-    return Lines(
+    return Axons(
         first,
         np.column_stack(
             [column[order].astype(np.uint32) for column in (synapses, targets, lengths)]
         ),
-        np.append(np.arange(size), branches.real.astype(np.int64)),
-        np.append(np.zeros(size), branches.imag),
+        np.append(np.arange(size), delayed_ones.real.astype(np.int64)),
+        np.append(np.zeros(size), delayed_ones.imag),
         free,
         tables.neurons["present"].copy(),
         bool(traits.two_level[free].all()),
@@ -82,18 +82,18 @@ def lines(tables: Tables) -> Lines:
     )
 
 
-def delayed_lines(tables: Tables) -> dict[tuple[int, float], int]:
-    """The line for each (source, delay)."""
-    wiring, size = tables.from_structure(lines), tables.neurons.count
-    branches = zip(wiring.sources[size:].tolist(), wiring.delays[size:].tolist(), strict=True)
-    return {branch: line for line, branch in enumerate(branches, size)}
+def delayed_branches(tables: Tables) -> dict[tuple[int, float], int]:
+    """The branch for each (source, delay)."""
+    wiring, size = tables.from_structure(axons), tables.neurons.count
+    pairs = zip(wiring.sources[size:].tolist(), wiring.delays[size:].tolist(), strict=True)
+    return {pair: branch for branch, pair in enumerate(pairs, size)}
 
 
 def circuit(tables: Tables) -> Circuit:
-    wiring, weights = tables.from_structure(lines), tables.synapses["weight"]
+    wiring, weights = tables.from_structure(axons), tables.synapses["weight"]
     bias = tables.neurons["bias"].astype(float)
     low, tie, keeps = tables.traits.low, tables.from_values(ties), tables.keeps_ties
-    return Circuit(wiring.first, wiring.stretches, weights, bias, low, tie, keeps, wiring.symmetric)
+    return Circuit(wiring.first, wiring.segments, weights, bias, low, tie, keeps, wiring.symmetric)
 
 
 def responses(tables: Tables, inputs: Array, states: Array) -> Array:
@@ -118,8 +118,8 @@ def summed_inputs(tables: Tables, states: Array) -> Array:
     return inputs
 
 
-def _stretches(tables: Tables) -> Iterator[tuple[Array, Array, Array, Array]]:
-    """Block by block: the stretches' first synapses, sources, first targets and lengths."""
+def _segments(tables: Tables) -> Iterator[tuple[Array, Array, Array, Array]]:
+    """Block by block: the segments' first synapses, sources, first targets and lengths."""
     for block in tables.all_blocks():
         if isinstance(block, Dense) and tables.common_delay(block) is not None:
             starts = np.append(0, (np.diff(block.targets) != 1).nonzero()[0] + 1)

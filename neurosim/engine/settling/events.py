@@ -15,7 +15,7 @@ from neurosim.clock import arrival, on_tick
 from neurosim.engine import kernels
 from neurosim.engine.dynamics import Ending, Options, key_of
 from neurosim.engine.graded_dynamics import Graded
-from neurosim.engine.settling.circuit import circuit, delayed_lines, lines
+from neurosim.engine.settling.circuit import axons, circuit, delayed_branches
 from neurosim.engine.trace import Event, quick_event
 from neurosim.graph import Network, Neuron
 from neurosim.graph.schedules.graded import Settling
@@ -66,11 +66,11 @@ class SettlingDynamics(Graded, runs=Settling):
     def refresh(self) -> None:
         tables, size = self.tables, self.tables.neurons.count
         if self.rewired:
-            self.lines, self.circuit = tables.from_structure(lines), tables.from_values(circuit)
-            self.is_graded = not (self.rule or self.lines.all_two_level)
+            self.axons, self.circuit = tables.from_structure(axons), tables.from_values(circuit)
+            self.is_graded = not (self.rule or self.axons.all_two_level)
             self.can_fast_forward = not (self.rule or self.is_graded or self.is_plastic)
             self.state = tables.neurons["state"]
-            self.memory = np.zeros((1, 3, len(self.lines.sources)))
+            self.memory = np.zeros((1, 3, len(self.axons.sources)))
             self.heard, self.inputs, self.mark = self.memory[0]
             self.inputs[:size] = self.circuit.bias
             self.quick_state, self.quick_inputs = self.state.data, self.inputs.data  # one at a time
@@ -119,13 +119,13 @@ class SettlingDynamics(Graded, runs=Settling):
             self._arrive()
             return
         if self.is_delayed:  # the kernel knows nothing of delays, so it stops before any arrival
-            soonest = arrival(self.next_time, self.lines.delays[len(self.state) :].min())
+            soonest = arrival(self.next_time, self.axons.delays[len(self.state) :].min())
             until = min([until, float(soonest), *(entry[0] for entry in self.arrivals[:1])])
         log, past = np.empty(self.kernel.most_wake_ups(len(self.state)) + 20_000, CHANGE), self.past
         self.run["place"] = past.place
         _, count = self.kernel.advance(
             self.circuit, self.order, self.temperature, until,
-            self.runs, self.lines.free[None], self.state[None], self.memory, log,
+            self.runs, self.axons.free[None], self.state[None], self.memory, log,
         )  # fmt: skip
         past.sweep, past.place, past.size = self.run[["sweep", "place", "size"]].item()
         self._energy, past.now = float(self.run["energy"]), max(past.now, float(self.run["time"]))
@@ -179,18 +179,21 @@ class SettlingDynamics(Graded, runs=Settling):
         time, due = self.next_time, []
         while self.arrivals and self.arrivals[0][0] <= time:
             _, source, delay = heapq.heappop(self.arrivals)
-            due.append(self.tables.from_structure(delayed_lines)[source, delay])
+            due.append(self.tables.from_structure(delayed_branches)[source, delay])
         self._hear(due, time)
         self._look_ahead()
         return ()
 
-    def _hear(self, delayed_lines: Sequence[int], now: float) -> None:
-        """Update the summed inputs from every neuron's state, and from some delayed lines."""
+    def _hear(self, delayed_branches: Sequence[int], now: float) -> None:
+        """Update the summed inputs from every neuron's state, and from some delayed branches."""
         signals = self.heard.copy()
         signals[: len(self.state)] = self.state
-        if len(delayed_lines):
-            sources, delays = self.lines.sources[delayed_lines], self.lines.delays[delayed_lines]
-            signals[delayed_lines] = self.signals(sources, delays, now)
+        if len(delayed_branches):
+            sources, delays = (
+                self.axons.sources[delayed_branches],
+                self.axons.delays[delayed_branches],
+            )
+            signals[delayed_branches] = self.signals(sources, delays, now)
         self.kernel.hear(self.circuit, signals, self.heard, self.inputs)
         self._energy = self.kernel.energy(self.circuit, self.state, self.inputs)
         if self.is_graded:
@@ -227,7 +230,7 @@ class SettlingDynamics(Graded, runs=Settling):
     def _list_wake_ups(self) -> list[tuple[int, float, float]]:
         if not self.profiles:
             two_level = self.tables.traits.two_level & (not self.rule)
-            columns = self.lines.free, two_level, self.circuit.low, self.circuit.tie
+            columns = self.axons.free, two_level, self.circuit.low, self.circuit.tie
             neurons = (Neuron(self.network, id) for id in range(len(self.state)))
             self.profiles = list(
                 zip(neurons, *(column.tolist() for column in columns), strict=True)
@@ -239,7 +242,7 @@ class SettlingDynamics(Graded, runs=Settling):
         if self.temperature:
             return False
         if not (self.rule or self.is_graded):
-            return self.kernel.is_stable(self.circuit, self.lines.free, self.state, self.inputs)
+            return self.kernel.is_stable(self.circuit, self.axons.free, self.state, self.inputs)
         if self.ending == "fixed point" and not self.rule:
             return True
         decisions = (self._decide((neuron, 0, 0)) for neuron in range(len(self.state)))

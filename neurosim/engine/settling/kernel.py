@@ -71,22 +71,22 @@ def draw_sweep(run: Any, order: int, noisy: bool) -> tuple[Array, Array, Array]:
 
 
 @compiled
-def spread(circuit: Any, line: int, step: float, inputs: Array) -> None:
-    """Add a step in one line's signal to the summed input of every neuron that it reaches."""
-    weights, stretches = circuit.weights, circuit.stretches
-    for row in range(circuit.first[line], circuit.first[line + 1]):
-        synapse, target = np.uint64(stretches[row, 0]), np.uint64(stretches[row, 1])
-        for k in range(np.uint64(stretches[row, 2])):
+def spread(circuit: Any, branch: int, step: float, inputs: Array) -> None:
+    """Add a step in one branch's signal to the summed input of every neuron that it reaches."""
+    weights, segments = circuit.weights, circuit.segments
+    for row in range(circuit.first[branch], circuit.first[branch + 1]):
+        synapse, target = np.uint64(segments[row, 0]), np.uint64(segments[row, 1])
+        for k in range(np.uint64(segments[row, 2])):
             inputs[target + k] += step * weights[synapse + k]
 
 
 @compiled
 def hear(circuit: Any, signals: Array, heard: Array, inputs: Array) -> None:
-    """Bring the summed inputs up to date with each line whose signal is not the one last heard."""
-    for line in range(len(signals)):
-        if signals[line] != heard[line]:
-            spread(circuit, line, signals[line] - heard[line], inputs)
-            heard[line] = signals[line]
+    """Update the summed inputs from each branch whose signal is not the one last heard."""
+    for branch in range(len(signals)):
+        if signals[branch] != heard[branch]:
+            spread(circuit, branch, signals[branch] - heard[branch], inputs)
+            heard[branch] = signals[branch]
 
 
 @compiled
@@ -109,8 +109,8 @@ def change(
         return -step * felt
     sent = 0.0  # without symmetry, what a neuron sends is not what it receives
     for row in range(circuit.first[neuron], circuit.first[neuron + 1]):
-        synapse, target = np.uint64(circuit.stretches[row, 0]), np.uint64(circuit.stretches[row, 1])
-        for k in range(np.uint64(circuit.stretches[row, 2])):
+        synapse, target = np.uint64(circuit.segments[row, 0]), np.uint64(circuit.segments[row, 1])
+        for k in range(np.uint64(circuit.segments[row, 2])):
             sent += circuit.weights[synapse + k] * state[target + k]
     return -0.5 * step * (felt + circuit.bias[neuron] + sent)
 
@@ -186,11 +186,11 @@ def advance(
             seen = inputs.copy() if order == SYNCHRONOUS else inputs
             while run.place < len(neurons) and times[run.place] < until:
                 i = neurons[run.place]
-                push = (
+                signed_noise = (
                     metropolis(noise[run.place], state[i]) if run.metropolis else noise[run.place]
                 )
                 low, tie = circuit.low[i], circuit.tie[i]
-                new = fire(seen[i], state[i], low, tie, keeps, temperature, push)
+                new = fire(seen[i], state[i], low, tie, keeps, temperature, signed_noise)
                 if new != state[i] and free[row, i]:
                     entry = log[logged]
                     entry.time, entry.neuron, entry.input = times[run.place], i, seen[i]

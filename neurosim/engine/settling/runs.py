@@ -14,7 +14,7 @@ from neurosim.checks import Array, Seed
 from neurosim.engine import kernels
 from neurosim.engine.dynamics import Ending, key_of
 from neurosim.engine.plastic import plastic
-from neurosim.engine.settling.circuit import circuit, lines, summed_inputs
+from neurosim.engine.settling.circuit import axons, circuit, summed_inputs
 from neurosim.engine.settling.events import ENDINGS, ORDERS, Order
 from neurosim.engine.simulation import Simulation
 from neurosim.engine.trace import Trace
@@ -64,7 +64,7 @@ def settle(
 ) -> list[Run]:
     """Run from each row of `starts` to its ending, updating the neurons in that row of `free`."""
     tables, kernel, (count, size) = network.tables, kernels.settling, starts.shape
-    wiring, wired = tables.from_structure(lines), tables.from_values(circuit)
+    wiring, wired = tables.from_structure(axons), tables.from_values(circuit)
     if len(wiring.sources) > size or not wiring.all_two_level or tables.from_structure(plastic):
         return [
             _simulate(network, *row, seed, order, limit) for row in zip(starts, free, strict=True)

@@ -136,7 +136,7 @@ class SpikingDynamics(Dynamics, runs=Spiking):
         net, plastic, answers = self.net, self.plastic, list[tuple[float, Array]]()
         arrays = [self.clocks, net.cells, net.sources, net.potential, net.since, net.state]
         arrays += [net.weights, plastic.memory, plastic.change] * bool(self.kinds)
-        kept, agenda = [array.copy() for array in arrays], self.heap[: self.clock["count"]].copy()
+        kept, queue = [array.copy() for array in arrays], self.heap[: self.clock["count"]].copy()
 
         def memory(question: int, index: int) -> Array:
             return plastic.memory[index] if question < self.kernel.DRIFT else np.zeros(0)
@@ -157,7 +157,7 @@ class SpikingDynamics(Dynamics, runs=Spiking):
             failed_at = float(self.clock["time"])
             for array, copy in zip(arrays, kept, strict=True):
                 array[:] = copy
-            self.heap[: len(agenda)] = agenda
+            self.heap[: len(queue)] = queue
             answers.reverse()
             log = self._ask(repeat, lambda: self._instants(failed_at))
             self._record(log, watched)

@@ -26,12 +26,12 @@ from neurosim.neurons.lif import leak, time_to_threshold
 from neurosim.neurons.threshold import reaches, tie_width
 
 LEAKY, OWN, POISSON, TIMED, SILENT = range(5)  # kinds of cell
-# An event's rank is one of these, plus a line or a neuron. FIRING goes up by STAGE for each stage.
+# An event's rank is one of these, plus a branch or a neuron. FIRING goes up by STAGE a stage.
 STAGE = 1 << 32
 LOOK_AHEAD, BOOKED, ARRIVING, FIRING = (rank * STAGE for rank in range(4))
 DRIFT, TIME_TO_FIRE = BOUND + 1, BOUND + 2  # questions for Python, after those for a rule
-# Nearly every input moves the time at which a driven neuron would fire. So that time is put on the
-# agenda only once it lies within a short window, and all neurons are looked at between windows.
+# Nearly every input moves the time at which a driven neuron would fire. So that time is put in the
+# queue only once it lies within a short window, and all neurons are looked at between windows.
 WINDOW = 0.5
 SHORTEST_GAP = 1e-4  # between two spikes of a neuron; any less is runaway
 
@@ -80,8 +80,8 @@ def _may_fire_soon(cell: Any, potential: float, since: float, window_end: float)
 
 
 @inlined
-def _book(net: Any, i: Any, heap: Array, clock: Any) -> None:
-    """Put a neuron's firing on the agenda, unless it is there for an earlier time."""
+def _schedule(net: Any, i: Any, heap: Array, clock: Any) -> None:
+    """Put a neuron's firing in the queue, unless it is there for an earlier time."""
     cell, due = net.cells[i], clock.time
     if not net.state[i]:
         due = max(_due(cell, net.sources[i], net.potential[i], net.since[i]), clock.time)
@@ -224,16 +224,16 @@ def _deliver(
             tie = tie_width(abs(cell.threshold) + abs(weight), 1, net.weights.itemsize)
             if potentials[i] < cell.threshold and reaches(potentials[i] - cell.threshold, tie):
                 potentials[i] = cell.threshold if weight else potentials[i]
-            _book(net, i, heap, clock)
+            _schedule(net, i, heap, clock)
             if cell.probed:
                 _note(log, clock, i, potentials[i], time, cell.drive, False)
 
 
 @inlined
-def _send_on(net: Any, source: int, line: int, sent: float, heap: Array, clock: Any) -> None:
-    """Book a spike's arrival on the first of its source's delayed lines, from this one on."""
-    if line < len(net.owners) and net.owners[line] == source:
-        push(heap, clock, arrival(sent, net.delays[line]), ARRIVING + line, sent)
+def _send_on(net: Any, source: int, branch: int, sent: float, heap: Array, clock: Any) -> None:
+    """Book a spike's arrival on the first of its source's delayed branches, from this one on."""
+    if branch < len(net.owners) and net.owners[branch] == source:
+        push(heap, clock, arrival(sent, net.delays[branch]), ARRIVING + branch, sent)
 
 
 @inlined
@@ -250,7 +250,7 @@ def _fire(net: Any, plastic: Any, rules: Any, i: int, heap: Array, clock: Any, l
             _note(log, clock, i, cell.reset, net.since[i], cell.drive, False)
     elif source.next <= time:
         source.next = _next_spike(net, i, next_tick(time))
-    _book(net, i, heap, clock)
+    _schedule(net, i, heap, clock)
     if len(plastic.rule):
         for place in range(plastic.first[i], plastic.first[i + 1]):
             _adapt(net, plastic, rules, plastic.incoming[place], SPIKE, clock)
@@ -273,13 +273,13 @@ def _fire_stage(net: Any, plastic: Any, rules: Any, heap: Array, clock: Any, log
         if net.state[i] or due <= clock.time:
             _fire(net, plastic, rules, i, heap, clock, log)
         else:
-            _book(net, i, heap, clock)
+            _schedule(net, i, heap, clock)
     return count
 
 
 @in_place
 def begin(net: Any, heap: Array, clocks: Array, in_flight: Array) -> None:
-    """Fill the agenda anew, at the clock's time. `in_flight` has the latest spikes."""
+    """Fill the queue anew, at the clock's time. `in_flight` has the latest spikes."""
     clock, driven = clocks[0], False
     clock.count, clock.window_end = 0, math.inf
     for cell in net.cells:
@@ -289,16 +289,16 @@ def begin(net: Any, heap: Array, clocks: Array, in_flight: Array) -> None:
         push(heap, clock, clock.time, LOOK_AHEAD, 0.0)
     for i in range(len(net.cells)):
         net.sources[i].next = _next_spike(net, i, clock.time)
-        _book(net, i, heap, clock)
+        _schedule(net, i, heap, clock)
     for spike in in_flight:
-        line = net.first_delayed[spike.neuron]
+        branch = net.first_delayed[spike.neuron]
         while (
-            line < len(net.owners)
-            and net.owners[line] == spike.neuron
-            and arrival(spike.time, net.delays[line]) < clock.time
+            branch < len(net.owners)
+            and net.owners[branch] == spike.neuron
+            and arrival(spike.time, net.delays[branch]) < clock.time
         ):
-            line += 1
-        _send_on(net, spike.neuron, line, spike.time, heap, clock)
+            branch += 1
+        _send_on(net, spike.neuron, branch, spike.time, heap, clock)
     if len(net.booked_times):
         push(heap, clock, net.booked_times[0], BOOKED, 0.0)
 
@@ -326,7 +326,7 @@ def advance(
             for i in range(size):
                 cell = net.cells[i]
                 if cell.kind == LEAKY and _may_fire_soon(cell, net.potential[i], net.since[i], end):
-                    _book(net, i, heap, clock)
+                    _schedule(net, i, heap, clock)
             push(heap, clock, end, LOOK_AHEAD, 0.0)
             work += size + 20
         else:

@@ -1,4 +1,4 @@
-"""A spiking network as its kernel reads it. `circuit.py` says what a line is."""
+"""A spiking network as its kernel reads it. `circuit.py` says what a branch is."""
 
 import hashlib
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from neurosim.clock import on_tick
 from neurosim.engine import kernels
 from neurosim.engine.ordering import stages
 from neurosim.engine.plastic import plastic, signs
-from neurosim.engine.settling.circuit import lines
+from neurosim.engine.settling.circuit import axons
 from neurosim.engine.sharing import sharing
 from neurosim.errors import NeurosimError
 from neurosim.graph.schedules.spikes_in_flight import still_booked
@@ -30,12 +30,12 @@ class Cells(NamedTuple):
     since: Array
     state: Array
     weights: Array
-    first: Array  # for each line, its first place in the next two
+    first: Array  # for each branch, its first place in the next two
     synapses: Array
     targets: Array
-    owners: Array  # the neuron whose axon each line is
+    owners: Array  # the neuron whose axon each branch is
     delays: Array
-    first_delayed: Array  # each neuron's first delayed line
+    first_delayed: Array  # each neuron's first delayed branch
     booked_times: Array
     booked_synapses: Array
     booked_targets: Array
@@ -71,8 +71,8 @@ class Models(NamedTuple):
 
 
 def lay_out(tables: Tables, key: int, slowness: int) -> Cells:
-    neurons, size, wiring = tables.neurons, tables.neurons.count, tables.from_structure(lines)
-    first, synapses, targets, first_delayed = tables.from_structure(_axons)
+    neurons, size, wiring = tables.neurons, tables.neurons.count, tables.from_structure(axons)
+    first, synapses, targets, first_delayed = tables.from_structure(_synapse_lists)
     models, booked = tables.from_structure(used_models), still_booked(tables)
     cells = _cells(tables, models)
     room, fan_out = (
@@ -172,12 +172,12 @@ def _name_keys(tables: Tables) -> Array:
     return keys
 
 
-def _axons(tables: Tables) -> tuple[Array, Array, Array, Array]:
-    """The synapses of each line one by one, since a spike visits each by itself anyway."""
-    wiring, size = tables.from_structure(lines), tables.neurons.count
-    lengths = wiring.stretches[:, 2].astype(int)
+def _synapse_lists(tables: Tables) -> tuple[Array, Array, Array, Array]:
+    """The synapses of each branch one by one, since a spike visits each by itself anyway."""
+    wiring, size = tables.from_structure(axons), tables.neurons.count
+    lengths = wiring.segments[:, 2].astype(int)
     synapses, targets = (
-        spans(start, start + lengths).astype(np.uint32) for start in wiring.stretches.T[:2]
+        spans(start, start + lengths).astype(np.uint32) for start in wiring.segments.T[:2]
     )
     present = tables.synapses["flags"][synapses] & PRESENT != 0
     first = np.append(0, present.cumsum())[np.append(0, lengths.cumsum())[wiring.first]]

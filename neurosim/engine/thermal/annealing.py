@@ -15,7 +15,7 @@ from neurosim.checks import Array, Seed, check_count, generator
 from neurosim.engine import kernels
 from neurosim.engine.simulation import Simulation
 from neurosim.engine.thermal.cooling import Cooling, temperatures
-from neurosim.engine.thermal.couplings import Feeds, feeds, random_states
+from neurosim.engine.thermal.couplings import Couplings, couplings, random_states
 from neurosim.engine.trace import Trace
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
@@ -40,7 +40,7 @@ class Annealing:
     history: Array  # (times, runs) of energy
     _starts: Array
     _seed: int
-    _feeds: Feeds
+    _couplings: Couplings
 
     @property
     def best(self) -> int:
@@ -61,8 +61,10 @@ class Annealing:
         Watch it, add processes, and `run` it. Left alone, it ends where that run did.
         """
         run = range(len(self.states))[self.best if run is None else run]
-        now: Any = self.network.tables.from_values(feeds)
-        if now is not self._feeds and not all(map(np.array_equal, now, list[Any](self._feeds))):
+        now: Any = self.network.tables.from_values(couplings)
+        if now is not self._couplings and not all(
+            map(np.array_equal, now, list[Any](self._couplings))
+        ):
             raise NeurosimError(
                 "The network has been edited since it was annealed. Anneal it again."
             )
@@ -122,7 +124,7 @@ def anneal(
     threads: by default, one for each core. The result does not depend on it.
     """
     tables, rng = network.tables, generator(seed)
-    wired = tables.from_values(feeds)
+    wired = tables.from_values(couplings)
     if check_count("runs", runs) * tables.neurons.count > MAX_STATES:
         raise TooLargeError(
             f"{runs:,} runs of {tables.neurons.count:,} neurons are past the limit of "
@@ -131,8 +133,9 @@ def anneal(
     cooling = temperatures(wired, schedule, sweeps, hot, cold)
     key = int(rng.integers(2**40)) << 20
     starts, width = random_states(tables, runs, rng, np.int8), kernels.annealing.LANES
-    teams = [
-        _Team(wired, key + first, starts[first : first + width]) for first in range(0, runs, width)
+    batches = [
+        _Replicas(wired, key + first, starts[first : first + width])
+        for first in range(0, runs, width)
     ]
 
     # The energy is taken up to 50 times on the way. Each costs as much as a sweep.
@@ -144,33 +147,36 @@ def anneal(
     stride = jobs_per_call(width * (len(wired.weights) + 10 * len(wired.free)))
     stops = np.union1d(times, np.arange(0, len(cooling), stride)).tolist()
     workers = min(
-        len(teams), check_count("threads", threads) if threads is not None else os.cpu_count() or 1
+        len(batches),
+        check_count("threads", threads) if threads is not None else os.cpu_count() or 1,
     )
-    history = [np.concatenate([team.energies() for team in teams])]
+    history = [np.concatenate([batch.energies() for batch in batches])]
     with ThreadPoolExecutor(workers) as pool, progress_bar(len(cooling), "sweep", progress) as bar:
         each = pool.map if workers > 1 else map
         for first, stop in pairwise(stops):
-            list(each(lambda team: team.sweep(first, cooling[first:stop]), teams))  # noqa: B023
+            list(each(lambda batch: batch.sweep(first, cooling[first:stop]), batches))  # noqa: B023
             if stop in times:
-                history.append(np.concatenate(list(each(_Team.energies, teams))))
+                history.append(np.concatenate(list(each(_Replicas.energies, batches))))
             bar.update(stop - first)
         for _ in range(MAX_QUENCH):
-            if not any(list(each(lambda team: team.sweep(0, np.zeros(1)), teams))):
+            if not any(list(each(lambda batch: batch.sweep(0, np.zeros(1)), batches))):
                 break
 
     ids = network.neurons.ids
-    states = np.concatenate([team.states[ids, : team.count].T for team in teams], dtype=np.int32)
-    energies = np.concatenate([team.energies() for team in teams])
+    states = np.concatenate(
+        [batch.states[ids, : batch.count].T for batch in batches], dtype=np.int32
+    )
+    energies = np.concatenate([batch.energies() for batch in batches])
     network.neurons.state = states[energies.argmin()]
     return Annealing(
         network, states, energies, cooling, times, np.array(history), starts, key, wired
     )
 
 
-class _Team:
+class _Replicas:
     """As many runs as the kernel takes side by side. Spare lanes repeat the others' starts."""
 
-    def __init__(self, wired: Feeds, key: int, starts: Array) -> None:
+    def __init__(self, wired: Couplings, key: int, starts: Array) -> None:
         self.wired, self.key, self.count, width = (
             wired,
             np.uint64(key),

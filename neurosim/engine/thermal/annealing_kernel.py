@@ -17,58 +17,64 @@ from neurosim.neurons.threshold import energy_share, fire
 
 
 @inlined
-def _sum_inputs(inputs: Array, weights: Array, feeds: Any, neuron: int, states: Array) -> None:
-    first, count = feeds.first[neuron], feeds.first[neuron + 1] - feeds.first[neuron]
-    weigh_rows(inputs, part(weights, first, count), part(feeds.sources, first, count), states)
+def _sum_inputs(inputs: Array, weights: Array, couplings: Any, neuron: int, states: Array) -> None:
+    first, count = couplings.first[neuron], couplings.first[neuron + 1] - couplings.first[neuron]
+    weigh_rows(inputs, part(weights, first, count), part(couplings.sources, first, count), states)
 
 
 @inlined
 def _is_close(
-    rough: Array, state: Array, noise: Array, temperature: float, feeds: Any, i: int
+    single: Array, state: Array, noise: Array, temperature: float, couplings: Any, i: int
 ) -> bool:
     """Whether, in any lane, neuron i's input is too near its threshold for float32 to decide."""
-    gap = 1 - feeds.low[i]
-    offset = feeds.bias[i]
-    doubt = feeds.doubt[i] + gap * feeds.tie[i]
+    gap = 1 - couplings.low[i]
+    offset = couplings.bias[i]
+    rounding = couplings.rounding[i] + gap * couplings.tie[i]
     close = False
     for lane in range(len(state)):
         close |= (
-            abs(gap * (rough[lane] + offset) - temperature * metropolis(noise[lane], state[lane]))
-            < doubt
+            abs(gap * (single[lane] + offset) - temperature * metropolis(noise[lane], state[lane]))
+            < rounding
         )
     return close
 
 
 @inlined
 def _update(
-    inputs: Array, state: Array, noise: Array, temperature: float, feeds: Any, i: int
+    inputs: Array, state: Array, noise: Array, temperature: float, couplings: Any, i: int
 ) -> bool:
     """Give neuron i its next state in every lane. Returns whether it flipped in any."""
-    bias, low, tie, flipped = feeds.bias[i], feeds.low[i], feeds.tie[i], False
-    keeps = feeds.keeps_ties
+    bias, low, tie, flipped = couplings.bias[i], couplings.low[i], couplings.tie[i], False
+    keeps = couplings.keeps_ties
     for lane in range(len(state)):
-        push = metropolis(noise[lane], state[lane])
-        new = fire(inputs[lane] + bias, state[lane], low, tie, keeps, temperature, push)
+        signed_noise = metropolis(noise[lane], state[lane])
+        new = fire(inputs[lane] + bias, state[lane], low, tie, keeps, temperature, signed_noise)
         flipped |= new != state[lane]
         state[lane] = new
     return flipped
 
 
 @in_place
-def measure(feeds: Any, states: Array, inputs: Array, energies: Array) -> None:
+def measure(couplings: Any, states: Array, inputs: Array, energies: Array) -> None:
     """Set each lane's energy."""
     for lane in range(LANES):
         energies[lane] = 0
     for i in range(len(states)):
-        _sum_inputs(inputs, feeds.weights, feeds, i, states)
-        bias = feeds.bias[i]
+        _sum_inputs(inputs, couplings.weights, couplings, i, states)
+        bias = couplings.bias[i]
         for lane in range(LANES):
             energies[lane] += energy_share(states[i, lane], inputs[lane] + bias, bias)
 
 
 @in_place
 def sweep(
-    feeds: Any, key: Any, first: int, temperatures: Array, states: Array, rough: Array, exact: Array
+    couplings: Any,
+    key: Any,
+    first: int,
+    temperatures: Array,
+    states: Array,
+    single: Array,
+    double: Array,
 ) -> bool:
     """Do a sweep at each temperature, counting from `first`. Returns whether any neuron flipped.
 
@@ -76,12 +82,14 @@ def sweep(
     """
     flipped = False
     for k in range(len(temperatures)):
-        for i in feeds.free:
+        for i in couplings.free:
             noise = part(EXPONENTIAL, table_place(key, first + k, i), LANES)
-            _sum_inputs(rough, feeds.rough_weights, feeds, i, states)
-            if feeds.doubt[i] and _is_close(rough, states[i], noise, temperatures[k], feeds, i):
-                _sum_inputs(exact, feeds.weights, feeds, i, states)
-                flipped |= _update(exact, states[i], noise, temperatures[k], feeds, i)
+            _sum_inputs(single, couplings.weights32, couplings, i, states)
+            if couplings.rounding[i] and _is_close(
+                single, states[i], noise, temperatures[k], couplings, i
+            ):
+                _sum_inputs(double, couplings.weights, couplings, i, states)
+                flipped |= _update(double, states[i], noise, temperatures[k], couplings, i)
             else:
-                flipped |= _update(rough, states[i], noise, temperatures[k], feeds, i)
+                flipped |= _update(single, states[i], noise, temperatures[k], couplings, i)
     return flipped

@@ -35,17 +35,18 @@ def _nearest(valleys: Array, state: Array, here: int, there: int) -> int:
 
 
 @compiled
-def _flip(circuit: Any, chains: Any, row: int, here: Array, there: Array) -> float:
-    state, heard, inputs, cost = (
-        chains.states[row],
-        chains.memory[row, 0],
-        chains.memory[row, 1],
-        0.0,
-    )
-    for i in range(len(state)):
-        if here[i] != there[i]:
-            cost += change(circuit, i, 1 + circuit.low[i] - state[i], state, heard, inputs)
-    return cost
+def _offer(circuit: Any, chains: Any, row: int, flips: Array, most: float) -> None:
+    """Flip some neurons together, and back unless the energy has risen by less than `most`."""
+    state, memory, cost = chains.states[row], chains.memory[row], 0.0
+    for _ in range(2):
+        for i in range(len(state)):
+            if flips[i]:
+                cost += change(
+                    circuit, i, 1 + circuit.low[i] - state[i], state, memory[0], memory[1]
+                )
+        if cost < most:
+            chains.runs[row].energy += cost
+            return
 
 
 @compiled
@@ -61,11 +62,11 @@ def _jump(circuit: Any, chains: Any, row: int, temperature: float, valleys: Any)
     while there < len(chances) - 1 and draw > chances[there]:
         draw, there = draw - chances[there], there + 1
     if there != here and _nearest(places, chains.states[row], here, there) == there:
-        cost = _flip(circuit, chains, row, places[here], places[there])
-        if cost < -temperature * math.log(uniform(key, 1) * chances[there] / chances[here]):
-            run.energy += cost
-        else:
-            _flip(circuit, chains, row, places[here], places[there])
+        most = -temperature * math.log(uniform(key, 1) * chances[there] / chances[here])
+        _offer(circuit, chains, row, places[here] != places[there], most)
+    if len(valleys.clusters):
+        flips = valleys.clusters == 1 + int(uniform(key, 2) * valleys.clusters.max())
+        _offer(circuit, chains, row, flips, -temperature * math.log(uniform(key, 3)))
 
 
 @compiled

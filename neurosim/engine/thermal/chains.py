@@ -1,5 +1,6 @@
 """`Chains`: independent runs of a symmetric network at a temperature, away from its own state."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,8 @@ class Valleys(NamedTuple):
 
     states: Array  # a row of on and off for each, by id
     chances: Array  # with which each is offered
-    every: int = 1  # how many sweeps to a jump
+    every: int  # how many sweeps to a jump
+    clusters: Array  # for each id: a number, from 1, for neurons that flip together, or else 0
 
     @classmethod
     def among(cls, states: Array, energies: Array, temperature: float = 1.0) -> "Valleys":
@@ -29,10 +31,17 @@ class Valleys(NamedTuple):
         kept = order[np.sort(firsts)[:MOST_VALLEYS]]
         weights = np.exp((energies.min() - energies[kept]) / temperature)
         chances = 0.7 * weights / weights.sum() + 0.3 / len(kept)
-        return cls(states[kept] > 0, chances, 1 + states.shape[1] // 100)
+        return cls(states[kept] > 0, chances, 1 + states.shape[1] // 100, np.zeros(0, int))
+
+    def with_clusters(self, states: Array) -> "Valleys":
+        """Parts that are nearly independent make too many valleys to list, but flip one by one."""
+        flips = np.packbits((states > 0) != (states[0] > 0), axis=0).T
+        kinds, which, sizes = np.unique(flips, axis=0, return_inverse=True, return_counts=True)
+        is_cluster = kinds.any(axis=1) & (sizes > 1)
+        return self._replace(clusters=(is_cluster.cumsum() * is_cluster)[which.ravel()])
 
 
-NO_VALLEYS = Valleys(np.zeros((0, 0), bool), np.zeros(0))
+NO_VALLEYS = Valleys(np.zeros((0, 0), bool), np.zeros(0), 1, np.zeros(0, int))
 
 
 class Chains(NamedTuple):
@@ -66,6 +75,7 @@ class Chains(NamedTuple):
     ) -> tuple[Array, Array]:
         """Sweep at each temperature. Returns the last few sweeps' states, and all energies."""
         count, stride = len(temperatures), self._sweeps_per_call(tables)
+        wired = tables.from_values(circuit)
         states = np.empty((recorded, *self.states.shape))
         energies = np.empty((count, len(self.runs)))
         for first in range(0, count, stride):
@@ -73,50 +83,28 @@ class Chains(NamedTuple):
             kept = slice(
                 *(max(0, min(end, count) - count + recorded) for end in (first, first + stride))
             )
-            kernels.chains.follow(
-                tables.from_values(circuit),
-                self,
-                np.array(temperatures[some], float),
-                valleys,
-                states[kept],
-                energies[some],
-            )
+            heat = np.array(temperatures[some], float)
+            kernels.chains.follow(wired, self, heat, valleys, states[kept], energies[some])
         return states, energies
 
     def temper(
         self, tables: Tables, ladder: Array, valleys: Valleys, burn_in: int, thin: int, count: int
     ) -> Array:
         """Samples at the ladder's first temperature, from a chain for each of its rungs."""
-        wired = tables.from_values(circuit)
-        rungs = np.arange(len(ladder))
+        wired, rungs = tables.from_values(circuit), np.arange(len(ladder))
+        run = partial(kernels.chains.temper, wired, self, ladder, rungs, valleys)
         stride = self._sweeps_per_call(tables)
         samples = np.empty((count, self.states.shape[1]), np.int32)
 
         def discard(sweeps: int) -> None:
             for done in range(0, sweeps, stride):
-                kernels.chains.temper(
-                    wired,
-                    self,
-                    ladder,
-                    rungs,
-                    valleys,
-                    min(stride, sweeps - done),
-                    np.empty_like(samples[:1]),
-                )
+                run(min(stride, sweeps - done), np.empty_like(samples[:1]))
 
         discard(burn_in)
         batch = max(1, stride // thin)
         for first in range(0, count, batch):
             discard(thin - min(thin, stride))
-            kernels.chains.temper(
-                wired,
-                self,
-                ladder,
-                rungs,
-                valleys,
-                min(thin, stride),
-                samples[first : first + batch],
-            )
+            run(min(thin, stride), samples[first : first + batch])
         return samples
 
     def _sweeps_per_call(self, tables: Tables) -> int:

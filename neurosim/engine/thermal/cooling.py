@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import Array, as_finite, check_count, check_number, check_option
-from neurosim.engine.thermal.couplings import Feeds, spreads
+from neurosim.engine.thermal.couplings import Couplings, rms_inputs
 from neurosim.errors import NeurosimError, TooLargeError
 
 Cooling: TypeAlias = Literal["fitted", "linear", "geometric"]
-HOT, COLD = 0.8, 0.12  # as shares of a neuron's spread: from nearly free to nearly frozen
+HOT, COLD = 0.8, 0.12  # as shares of a neuron's RMS input: from nearly free to nearly frozen
 MAX_SWEEPS = 100_000_000
 
 
 def temperatures(
-    wired: Feeds,
+    wired: Couplings,
     schedule: Cooling | ArrayLike,
     sweeps: int | None,
     hot: float | None,
@@ -52,23 +52,23 @@ def _shares(sweeps: int, stages: int) -> Array:
     return np.arange(sweeps) * stages // sweeps
 
 
-def _fitted(wired: Feeds, sweeps: int) -> Array:
-    """Each neuron would like a straight line from HOT to COLD times its own spread.
+def _fitted(wired: Couplings, sweeps: int) -> Array:
+    """A neuron freezes as the temperature falls from HOT to COLD times its RMS input.
 
-    Pooling all their wishes gives that line where neurons are alike. Where their weights differ by
-    orders of magnitude, it gives each order some time, and more to those that hold more energy.
+    Each gets a linear ramp over that range, and the schedule is all ramps merged and sorted. If the
+    neurons are alike, it is one ramp. Otherwise each scale gets some sweeps, and larger ones more.
     """
-    scales = np.sort(spreads(wired))
+    scales = np.sort(rms_inputs(wired))
     if scales.any():
-        votes = np.cumsum((scales > 0) + 5 * scales / scales.mean())
-        scales = scales[votes.searchsorted(np.linspace(0.005, 0.995, 100) * votes[-1])]
-    wishes = np.sort(
+        shares = np.cumsum((scales > 0) + 5 * scales / scales.mean())
+        scales = scales[shares.searchsorted(np.linspace(0.005, 0.995, 100) * shares[-1])]
+    ramps = np.sort(
         np.outer(scales if scales.any() else 1, np.linspace(HOT, COLD, 200)), axis=None
     )[::-1]
-    return wishes[_shares(sweeps, len(wishes))]
+    return ramps[_shares(sweeps, len(ramps))]
 
 
-def _default_sweeps(wired: Feeds) -> int:
+def _default_sweeps(wired: Couplings) -> int:
     """A neuron with many synapses feels a smooth field, and needs fewer sweeps to settle in it."""
     degree = len(wired.weights) / max(len(wired.bias), 1)
     return int(np.clip(round(3500 / max(degree, 1) ** 0.5, -2), 300, 700))

@@ -1,4 +1,4 @@
-"""A symmetric network of two-level neurons, as a list of the synapses into each neuron.
+"""A symmetric network of two-level neurons, with its weights as a CSR matrix.
 
 Only such a network has an energy that fixes how likely each state is.
 """
@@ -14,12 +14,12 @@ from neurosim.graph.storage.lookup import SYMMETRIC
 from neurosim.graph.storage.tables import Tables
 
 
-class Feeds(NamedTuple):
-    first: Array  # for each id, its first place in `sources` and `weights`
+class Couplings(NamedTuple):
+    first: Array  # for each id, the first of its incoming synapses in `sources` and `weights`
     sources: Array
     weights: Array
-    rough_weights: Array  # as float32
-    doubt: Array  # twice the most by which an input summed from those can be off
+    weights32: Array
+    rounding: Array  # twice the most by which an input summed in float32 can be off
     bias: Array
     low: Array
     tie: Array
@@ -27,7 +27,7 @@ class Feeds(NamedTuple):
     free: Array  # the ids of the neurons that update
 
 
-def feeds(tables: Tables) -> Feeds:
+def couplings(tables: Tables) -> Couplings:
     from scipy.sparse import csr_array
 
     size, (ids, sources, targets) = tables.neurons.count, tables.listing()
@@ -56,18 +56,20 @@ def feeds(tables: Tables) -> Feeds:
     bias = tables.neurons["bias"].astype(float)
     strength = np.bincount(targets, np.abs(weights), size)
     weights, first = matrix.data, matrix.indptr.astype(np.int64)
-    rough = np.clip(weights, -1e30, 1e30).astype(np.float32)
-    doubt = np.where(
+    single = np.clip(weights, -1e30, 1e30).astype(np.float32)
+    rounding = np.where(
         strength < 1e30, 2 * (np.diff(first) + 1) * (strength * 2.0**-24 + 1e-44), np.inf
     )
     if strength.max(initial=0) < 2**24 and not (weights % 1).any():
-        doubt[:] = 0  # such whole numbers add exactly
+        rounding[:] = 0  # such whole numbers add exactly
     sources = matrix.indices.astype(np.int32, copy=False)
     low, tie = tables.traits.low, tables.from_values(ties)
-    return Feeds(first, sources, weights, rough, doubt, bias, low, tie, tables.keeps_ties, free)
+    return Couplings(
+        first, sources, weights, single, rounding, bias, low, tie, tables.keeps_ties, free
+    )
 
 
-def spreads(wired: Feeds) -> Array:
+def rms_inputs(wired: Couplings) -> Array:
     """For each free neuron, half of what its flip typically costs in a random state."""
     half_gaps, owners = (1 - wired.low) / 2, np.arange(len(wired.bias)).repeat(np.diff(wired.first))
     variances = np.bincount(

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from neurosim.checks import Array, Seed, as_finite, check_count, check_number, generator
 from neurosim.engine.settling.circuit import summed_inputs
 from neurosim.engine.thermal.chains import MOST_VALLEYS, NO_VALLEYS, Chains, Valleys
-from neurosim.engine.thermal.couplings import feeds, random_states, spreads
+from neurosim.engine.thermal.couplings import couplings, random_states, rms_inputs
 from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.graph import Network
 from neurosim.graph.handle import counted
@@ -41,12 +41,12 @@ def sample(
     with hotter runs. Both leave the distribution exact. `tempering=False` gives the plain run.
     """
     tables, rng = network.tables, generator(seed)
-    wired = tables.from_values(feeds)
+    wired = tables.from_values(couplings)
     temperature = check_number("temperature", temperature, least=0)
     _check_size(check_count("count", count, least=0), tables)
     burn_in, thin = check_count("burn_in", burn_in, 0), check_count("thin", thin)
     ladder, valleys = np.array([temperature]), NO_VALLEYS
-    hottest = 1.5 * spreads(wired).max(initial=0)
+    hottest = 1.5 * rms_inputs(wired).max(initial=0)
     if tempering is not False and temperature and len(wired.free):
         valleys = find_valleys(tables, temperature, rng)
         if (tempering or len(wired.free) <= MOST_TEMPERED) and temperature < hottest:
@@ -64,7 +64,7 @@ def find_valleys(
 
     The neurons that are not 0 in `start`, which has ±1 by id, are held so.
     """
-    wired, size = tables.from_values(feeds), tables.neurons.count
+    wired, size = tables.from_values(couplings), tables.neurons.count
     count = int(np.clip(3e7 / (len(wired.weights) + 100 * size), 2, 400))
     held = tables.held() if start is None else tables.held() | (start != 0)
     states = random_states(tables, count, rng)
@@ -78,13 +78,14 @@ def find_valleys(
         chains = Chains.start(tables, states, rng, held)
         return chains.states, chains.follow(tables, np.append(temperatures, QUENCH))[1][-1]
 
-    cooling = np.linspace(max(spreads(wired).mean(), temperature), temperature / 2, 15)
+    cooling = np.linspace(max(rms_inputs(wired).mean(), temperature), temperature / 2, 15)
     states[1::2] = cooled(states[1::2], cooling)[0]
     states, energies = cooled(states, cooling[:0])
     found = states[energies.argsort()[:MOST_VALLEYS]]
     opposites = np.where(held, found, 1 + wired.low - found)
     states, energies = cooled(np.vstack([states, opposites]), cooling[:0])
-    return Valleys.among(states, energies, temperature)
+    valleys = Valleys.among(states, energies, temperature)
+    return valleys.with_clusters(states) if len(valleys.chances) == MOST_VALLEYS else valleys
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -142,7 +143,7 @@ class Comparison:
 def exact(network: Network, temperature: float = 1.0) -> Distribution:
     """The whole distribution, given the clamped neurons, for up to 20 that are free."""
     tables, temperature = network.tables, check_number("temperature", temperature, least=0)
-    wired, ids = tables.from_values(feeds), network.neurons.ids
+    wired, ids = tables.from_values(couplings), network.neurons.ids
     if len(wired.free) > MAX_ENUMERATED:
         raise TooLargeError(
             f"{len(wired.free):,} free neurons have too many states to list; "

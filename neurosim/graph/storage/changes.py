@@ -45,7 +45,7 @@ class Announcer:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.in_kernel = False  # whether a kernel that holds the columns is asking a user's model
-        self.last_read = -1  # the synapse whose weight or delay was, and the loop that it was in
+        self.last_read: Any = -1  # the synapses whose values were, and the loop that that was in
         self.loop: Any = None
         self.edition = 0  # goes up whenever anything but a state changes
         self._listener: Callable[[], Listener | None] = lambda: None

@@ -108,15 +108,6 @@ class Lookup:
         which, others = zip(*found, strict=True)
         return np.concatenate(which), Listing.join(others)
 
-    def tie_of(self, synapse: int, source: int, target: int) -> int | None:
-        """A number that this synapse has in common with those tied to it, if there are any."""
-        if self.had_twin(synapse):
-            return min(synapse, self.find(target, source) or 0)
-        for block in self.patches:
-            if 0 <= synapse - block.start < len(block.sources) * block.size:
-                return block.start + (synapse - block.start) % block.size
-        return None
-
     def had_twin(self, synapse: int) -> bool:
         return bool(self.synapses.item("flags", synapse) & SYMMETRIC)
 

@@ -12,11 +12,11 @@ from neurosim.errors import NeurosimError, TooLargeError
 from neurosim.learning.boltzmann.contrastive import Learner, Phases, TwoPhases
 from neurosim.learning.boltzmann.layers import Layers
 from neurosim.learning.boltzmann.likelihood import independent_biases
-from neurosim.learning.boltzmann.restricted import Divergence, Enumeration, Resampling
-from neurosim.learning.gradient.training import SCHEDULES, RateSchedule
+from neurosim.learning.boltzmann.restricted import Adam, Divergence, Enumeration, Resampling
+from neurosim.learning.gradient.training import RATE_DECAYS, RateSchedule
 from neurosim.progress import progress_bar
 
-Method: TypeAlias = Literal["exact", "resampling", "pcd", "cd", "phases"]
+Method: TypeAlias = Literal["adam", "exact", "resampling", "pcd", "cd", "phases"]
 # Sharp patterns make valleys that short chains never leave, so a small machine takes more care.
 SMALL = 1000  # weights
 EASILY_LISTED, MOST_LISTED = 10, 16  # hidden neurons
@@ -38,13 +38,19 @@ def fit(
     progress: bool | None,
 ) -> None:
     """The arguments are those of `Boltzmann.fit`."""
-    check_option("schedule", schedule, SCHEDULES)
+    check_option("schedule", schedule, RATE_DECAYS)
     size = (
         len(rows) if batch_size is None else min(check_count("batch_size", batch_size), len(rows))
     )
     is_small, low = len(layers.visible) * len(layers.hidden) <= SMALL, layers.low[layers.visible]
     if method is None:
         method = _default_method(layers, rows, size, is_small, k)
+        if (
+            method == "exact"
+            and not layers.bias.any()
+            and abs(layers.machine().weights).max() < 0.1
+        ):
+            layers.head_start = _detectors(rows, len(layers.hidden), low[0], rng)
     k = (20 if is_small else 1) if k is None else k
     learner = _learner(layers, rows, size, method, k, rng)
     resamples = isinstance(learner, Resampling)
@@ -58,7 +64,7 @@ def fit(
 
     with progress_bar(epochs, "epoch", progress) as bar:
         for epoch in range(epochs):
-            rates = rate * SCHEDULES[schedule]((epoch + np.arange(batches) / batches) / epochs)
+            rates = rate * RATE_DECAYS[schedule]((epoch + np.arange(batches) / batches) / epochs)
             learner.epoch(rng.permutation(len(rows)), rates)
             bar.update()
             if callback:
@@ -76,16 +82,35 @@ def _default_method(
     if not layers.restricted:
         return Phases(repeats=max(2, 24 // size), jumps=True)
     if k is None and is_small and len(layers.hidden) <= EASILY_LISTED:
-        return "exact"
+        return "adam"
     is_affordable = len(layers.visible) * len(layers.hidden) <= MOST_RESAMPLED
-    return "resampling" if k is None and is_affordable and _has_valleys(rows) else "pcd"
+    return (
+        "resampling"
+        if k is None and is_affordable and (len(rows) <= FEW or _is_clustered(rows))
+        else "pcd"
+    )
 
 
-def _has_valleys(rows: Array) -> bool:
-    """Whether the examples are few, or lie in clusters far tighter than the gaps between them."""
-    if len(rows) <= FEW:
-        return True
-    some = rows[np.random.default_rng(0).choice(len(rows), 100, replace=False)]
+def _detectors(rows: Array, count: int, low: float, rng: np.random.Generator) -> Array | None:
+    """Weights that give a few patterns, or clusters, a hidden neuron each.
+
+    From small random weights two patterns often get one code, and learning never parts them.
+    """
+    distinct = np.unique(rows[rng.permutation(len(rows))[:FEW]], axis=0)
+    if len(distinct) > 2 * count and not _is_clustered(distinct):
+        return None
+    chosen, distances = [], rng.random(len(distinct)) + 1e9
+    for _ in range(count):  # each is the farthest from those before it
+        chosen.append(
+            distinct[distances.argmax() if distances.any() else rng.integers(len(distinct))]
+        )
+        distances = np.minimum(distances, ((distinct - chosen[-1]) ** 2).sum(axis=1))
+    return 3 * (chosen - rows.mean(axis=0)).T / (1 - low) ** 2
+
+
+def _is_clustered(rows: Array) -> bool:
+    """Whether the examples lie in clusters far tighter than the gaps between them."""
+    some = rows[np.random.default_rng(0).choice(len(rows), min(100, len(rows)), replace=False)]
     squares = (some**2).sum(axis=1)
     distances = squares[:, None] + squares - 2 * some @ some.T
     return np.partition(distances, 1)[:, 1].mean() < distances.mean() / 3
@@ -112,10 +137,11 @@ def _learner(
         layers.bias[layers.visible] = odds * layers.free_biases[layers.visible]
     if method == "resampling":
         return Resampling(*task)
-    if method != "exact":
+    if method in ("cd", "pcd"):
         return Divergence(check_count("k", k), method == "pcd", *task)
     if len(layers.hidden) > MOST_LISTED:
         raise TooLargeError(
-            f'The limit of method="exact" is {MOST_LISTED} hidden neurons. Use "pcd".'
+            f'The limit of method="{method}" is {MOST_LISTED} hidden neurons. Use "pcd".'
         )
-    return Enumeration(every_state(layers.low[layers.hidden]), *task)
+    kind = Adam if method == "adam" else Enumeration
+    return kind(every_state(layers.low[layers.hidden]), *task)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine.thermal.couplings import feeds
+from neurosim.engine.thermal.couplings import couplings
 from neurosim.errors import DivergenceError, NeurosimError
 from neurosim.graph import Group
 from neurosim.graph.matrix import presence, read_matrix, write_matrix
@@ -25,6 +25,10 @@ class Machine(NamedTuple):
     hidden_bias: Array
     low: float
 
+    def transposed(self) -> "Machine":
+        """The same with its two layers exchanged."""
+        return Machine(self.weights.T, self.hidden_bias, self.visible_bias, self.low)
+
 
 class Layers:
     """`visible` and `hidden` are places among `ids`, the neurons that are present."""
@@ -32,7 +36,7 @@ class Layers:
     def __init__(self, visible: Group) -> None:
         self.network = net = visible.network
         self.tables = tables = net.tables
-        self.ids, self.low = net.neurons.ids, tables.from_values(feeds).low[net.neurons.ids]
+        self.ids, self.low = net.neurons.ids, tables.from_values(couplings).low[net.neurons.ids]
         for neuron in net.neurons[tables.held()[self.ids]][:1]:
             raise NeurosimError(
                 f"{neuron.name!r} is clamped, but the data decides that here. Release it first."
@@ -47,6 +51,7 @@ class Layers:
         inside = any(present[np.ix_(side, side)].any() for side in (self.visible, self.hidden))
         self.restricted = bool(len(self.hidden)) and not inside and np.ptp(self.low) == 0
         self.across = np.ix_(self.visible, self.hidden)
+        self.head_start: Array | None = None  # to add to the weights, with the first batches
 
     def renewed(self, rows: Array) -> tuple["Layers", Array]:
         """After an edit: the new layers, and the data of the neurons that are left."""
@@ -81,6 +86,9 @@ class Layers:
             machine = self.machine()
             before = machine.weights.copy()
             try:
+                if self.head_start is not None:
+                    machine.weights[:] += self.head_start * self.free_weights[self.across]
+                    self.head_start = None
                 yield machine
                 _check_finite(*machine[:3])
             except BaseException:

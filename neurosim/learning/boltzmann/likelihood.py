@@ -2,11 +2,14 @@
 
 A sum over up to 20 neurons is done exactly. A larger one is estimated by annealed importance
 sampling (Neal 2001): chains are led from a machine whose Z is known to this one, and the mean of
-their weights is the ratio of the two.
+their weights is the ratio of the two. Such chains can miss a deep, narrow valley altogether. So the
+states near the valleys are summed apart, by importance sampling, and the chains count the rest.
 """
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,9 +17,9 @@ from neurosim.checks import Array
 from neurosim.engine import kernels
 from neurosim.engine.thermal.chains import Chains
 from neurosim.engine.thermal.couplings import random_states
-from neurosim.engine.thermal.sampling import MAX_ENUMERATED, every_state
+from neurosim.engine.thermal.sampling import MAX_ENUMERATED, every_state, find_valleys
 from neurosim.learning.boltzmann.layers import Layers, Machine
-from neurosim.neurons.threshold import energy_share
+from neurosim.neurons.threshold import energy_share, fire
 from neurosim.progress import progress_bar
 
 
@@ -46,7 +49,7 @@ def log_likelihood(
         machine = layers.machine()
         machine = machine._replace(weights=machine.weights.astype(float))
         if estimate or min(machine.weights.shape) > MAX_ENUMERATED:
-            total = _mean_weight(_anneal_restricted(layers.machine(), data, chains, steps, rng))
+            total = _estimate_restricted(layers.machine(), data, chains, steps, rng)
         else:
             total = Likelihood(_sum_restricted(machine))
         return Likelihood(
@@ -54,9 +57,9 @@ def log_likelihood(
         )
 
     def log_sum(free: Array, state: Array, estimate: bool) -> Likelihood:
-        if estimate or len(free) > MAX_ENUMERATED:
-            return _mean_weight(_anneal_any(layers, free, state, chains, steps, rng))
-        return Likelihood(_sum_any(layers, free, state))
+        if (estimate and len(free)) or len(free) > MAX_ENUMERATED:
+            return _estimate_any(layers, free, state, chains, steps, rng)
+        return Likelihood(_log_sum(_given(layers, free, state)[2](every_state(layers.low[free]))))
 
     distinct, counts = np.unique(data, axis=0, return_counts=True)
     states = np.zeros((len(distinct), len(layers.ids)))
@@ -68,10 +71,43 @@ def log_likelihood(
     return Likelihood(shares @ sums, None if all(part.exact for part in sums) else error)
 
 
-def _mean_weight(log_weights: Array) -> Likelihood:
-    weights = np.exp(log_weights - log_weights.max())
-    error = weights.std(ddof=1) / np.sqrt(len(weights)) / weights.mean()
-    return Likelihood(log_weights.max() + np.log(weights.mean()), float(error))
+def _with_valleys(
+    log_weight: Callable[[Array], Array],
+    valleys: Array,
+    low: Any,
+    annealed: tuple[Array, Array],
+    rng: np.random.Generator,
+) -> Likelihood:
+    """log Σ exp(`log_weight(states)`), from the chains' last states and log weights.
+
+    `valleys` has rows of inputs. States are drawn from the mixture q of those, and stand for every
+    state whose weight / q is no higher than one of theirs. The chains stand for all the others.
+    If the chains alone agree with that, and are more precise, their estimate is the answer.
+    """
+    from scipy.special import logsumexp
+
+    norms = summed_out(valleys, low) + np.log(len(valleys))
+
+    def log_ratios(states: Array) -> Array:
+        return log_weight(states) - logsumexp(states @ valleys.T - norms, axis=1)
+
+    near = log_ratios(drawn(valleys.repeat(1 + 4000 // len(valleys), axis=0), low, rng))
+    far = np.where(log_ratios(annealed[0]) > near.max(), annealed[1], -np.inf)
+    plain, both = _sum_of_means(annealed[1]), _sum_of_means(near, far)
+    has_missed = both - plain > 2 * np.hypot(both.error, plain.error)
+    return both if has_missed or both.error < plain.error else plain
+
+
+def _sum_of_means(*log_weights: Array) -> Likelihood:
+    peak = max(map(np.max, log_weights))
+    parts = [np.exp(logs - peak) for logs in log_weights]
+    total, variance = sum(p.mean() for p in parts), sum(p.var(ddof=1) / len(p) for p in parts)
+    return Likelihood(peak + np.log(total), float(np.sqrt(variance) / total))
+
+
+def drawn(inputs: Array, low: Any, rng: np.random.Generator) -> Array:
+    """The states that neurons with these inputs take at temperature 1."""
+    return fire(inputs, 0, low, 0, False, 1, rng.logistic(size=inputs.shape))
 
 
 def _log_sum(log_terms: Array) -> float:
@@ -80,7 +116,7 @@ def _log_sum(log_terms: Array) -> float:
     return float(logsumexp(log_terms))
 
 
-def summed_out(inputs: Array, low: float) -> Array:
+def summed_out(inputs: Array, low: Any) -> Array:
     """log Π (e^(low × input) + e^input) along rows: what independent neurons add to log Z."""
     gaps = (1 - low) * inputs
     return (low * inputs + np.maximum(gaps, 0) + np.log1p(np.exp(-np.abs(gaps)))).sum(
@@ -89,22 +125,22 @@ def summed_out(inputs: Array, low: float) -> Array:
 
 
 def _log_weight(machine: Machine, visible: Array) -> Array:
-    return visible @ machine.visible_bias + summed_out(
-        visible @ machine.weights + machine.hidden_bias, machine.low
-    )
+    """log Σ_h exp(−E(v, h))"""
+    inputs = visible @ machine.weights + machine.hidden_bias
+    return visible @ machine.visible_bias + summed_out(inputs, machine.low)
 
 
 def _sum_restricted(machine: Machine) -> float:
     if len(machine.hidden_bias) < len(machine.visible_bias):  # the two sides are alike
-        machine = Machine(machine.weights.T, machine.hidden_bias, machine.visible_bias, machine.low)
+        machine = machine.transposed()
     states = every_state(np.full(len(machine.weights), machine.low))
     pieces = np.array_split(states, 1 + len(states) * len(machine.hidden_bias) // 100_000)
     return _log_sum(np.concatenate([_log_weight(machine, piece) for piece in pieces]))
 
 
-def _anneal_restricted(
+def _estimate_restricted(
     machine: Machine, data: Array, chains: int, steps: int, rng: np.random.Generator
-) -> Array:
+) -> Likelihood:
     """From independent units fitted to the data (Salakhutdinov and Murray 2008)."""
     weights, visible_bias, hidden_bias, low = machine
     base, gibbs = independent_biases(data, low).astype(weights.dtype), kernels.block_gibbs
@@ -119,7 +155,16 @@ def _anneal_restricted(
             log_weights += (visible_bias - base) @ visible / steps
             log_weights += summed_out(after * hidden.T, low) - summed_out(before * hidden.T, low)
             bar.update()
-    return log_weights
+    ends = drawn(hidden.T, low, rng), log_weights
+
+    # The valleys are where short runs end, from some examples and from random hidden states.
+    starts = rng.choice(data, 200) @ weights + hidden_bias
+    starts = np.vstack([starts, rng.logistic(size=(800, 1)) + np.zeros(len(hidden_bias))])
+    hidden = np.ascontiguousarray(starts.T, weights.dtype)
+    visible = np.zeros((len(weights), len(starts)), weights.dtype)
+    for _ in range(30):
+        gibbs.step(machine, visible, hidden, 1.0, stream)
+    return _with_valleys(partial(_log_weight, machine.transposed()), hidden.T, low, ends, rng)
 
 
 def independent_biases(data: Array, low: float | Array) -> Array:
@@ -128,24 +173,28 @@ def independent_biases(data: Array, low: float | Array) -> Array:
     return np.log(on / (1 - on)) / (1 - low)
 
 
-def _sum_any(layers: Layers, free: Array, state: Array) -> float:
-    """log Σ exp(−E) over the states of the free neurons. `state` has the others', and 0 here."""
-    states = every_state(layers.low[free]).astype(float)
+def _given(
+    layers: Layers, free: Array, state: Array
+) -> tuple[Array, Array, Callable[[Array], Array]]:
+    """The free neurons' weights, biases and −E. `state` has the others' states, and 0 for these."""
     weights = layers.network.weights
     inputs = state @ weights + layers.bias  # what the others send acts as a bias
-    shares = energy_share(states, states @ weights[np.ix_(free, free)] + inputs[free], inputs[free])
-    return _log_sum(-shares.sum(axis=1)) - energy_share(state, inputs, layers.bias).sum()
+    among, bias = weights[np.ix_(free, free)], inputs[free]
+    rest = energy_share(state, inputs, layers.bias).sum()
+    return among, bias, lambda s: -rest - energy_share(s, s @ among + bias, bias).sum(axis=1)
 
 
-def _anneal_any(
+def _estimate_any(
     layers: Layers, free: Array, state: Array, chains: int, steps: int, rng: np.random.Generator
-) -> Array:
-    """The same by cooling from an infinite temperature, at which every state is as likely."""
+) -> Likelihood:
+    """By cooling from an infinite temperature, at which every state is as likely."""
     tables, fixed = layers.tables, np.setdiff1d(np.arange(len(state)), free)
-    starts = random_states(tables, chains, rng)
+    starts, signs = random_states(tables, chains, rng), np.zeros(tables.neurons.count)
     starts[:, layers.ids[fixed]] = state[fixed]
-    cooling = np.append(1e300, steps / np.arange(1, steps))
-    _, energies = Chains.start(tables, starts, rng, tables.mask(layers.ids[fixed])).follow(
-        tables, cooling
-    )
-    return len(free) * np.log(2) - energies.mean(axis=0)
+    signs[layers.ids[fixed]] = np.where(state[fixed] > 0, 1, -1)
+    runs = Chains.start(tables, starts, rng, signs != 0)
+    _, energies = runs.follow(tables, np.append(1e300, steps / np.arange(1, steps)))
+    ends = runs.states[:, layers.ids[free]], len(free) * np.log(2) - energies.mean(axis=0)
+    (weights, bias, log_weight), low = _given(layers, free, state), layers.low[free]
+    valleys = np.where(find_valleys(tables, 1, rng, signs).states[:, layers.ids[free]], 1, low)
+    return _with_valleys(log_weight, valleys @ weights + bias, low, ends, rng)

@@ -10,8 +10,7 @@ from neurosim.engine import kernels
 from neurosim.interrupts import jobs_per_call
 from neurosim.learning.boltzmann.contrastive import Learner
 from neurosim.learning.boltzmann.layers import Layers, Machine
-from neurosim.learning.boltzmann.likelihood import summed_out
-from neurosim.neurons.threshold import fire
+from neurosim.learning.boltzmann.likelihood import drawn, summed_out
 
 
 class RestrictedLearner(Learner):
@@ -113,6 +112,22 @@ class Enumeration(RestrictedLearner):
                 values += rate * step * free
 
 
+class Adam(Enumeration):
+    """The exact gradient with Adam's steps, which go on deepening a valley as its slope fades."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.count, self.moments = 0, [np.zeros((2, *free.shape)) for free in self.free]
+
+    def steps(self, slopes: list[Array], features: Array) -> list[Array]:
+        self.count += 1
+        for (mean, square), slope in zip(self.moments, slopes, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.001 * (slope * slope - square)
+        scale = (1 - self.layers.low[0]) ** 2 * (1 - 0.999**self.count) ** 0.5
+        return [scale * mean / (np.sqrt(square) + 1e-8) for mean, square in self.moments]
+
+
 def _weigh(machine: Machine, hidden: Array) -> tuple[Array, Array]:
     """For some hidden states: the visible neurons' inputs, and log Σ_v exp(−E)."""
     fantasy = hidden @ machine.weights.T + machine.visible_bias
@@ -149,7 +164,7 @@ class Resampling(Enumeration):
         data, rng = self.data, self.rng
         examples = rng.choice(data, min(len(data), self.DRAWN), replace=False)
         inputs, repeats = examples @ weights + hidden_bias, self.DRAWN // len(examples)
-        hidden = np.vstack([self.hidden, self._draw(inputs.repeat(repeats, axis=0), rng)])
+        hidden = np.vstack([self.hidden, drawn(inputs.repeat(repeats, axis=0), low, rng)])
         fantasy, log_weights = _weigh(machine, hidden)
         log_draws = np.logaddexp.reduce(hidden @ inputs.T - summed_out(inputs, low), axis=1)
         log_draws += np.log(repeats)
@@ -164,11 +179,8 @@ class Resampling(Enumeration):
         choices = np.column_stack([chains, np.tile(shared, (self.CHAINS, 1))])
         chances = softmax((log_weights - log_draws)[choices], axis=1)
         picks = (chances.cumsum(axis=1)[:, :-1] < rng.random((self.CHAINS, 1))).sum(axis=1)
-        visible = self._draw(fantasy[np.append(choices[chains, picks], explorers)], rng)
+        visible = drawn(fantasy[np.append(choices[chains, picks], explorers)], low, rng)
         features = visible @ weights + hidden_bias
         features[rng.choice(explorers, 4)] = 0
-        self.hidden = self._draw(features, rng)
+        self.hidden = drawn(features, low, rng)
         return hidden, fantasy, np.bincount(choices.ravel(), chances.ravel()) / self.CHAINS
-
-    def _draw(self, inputs: Array, rng: np.random.Generator) -> Array:
-        return fire(inputs, 0, self.layers.low[0], 0, False, 1, rng.logistic(size=inputs.shape))

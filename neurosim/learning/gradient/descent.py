@@ -38,7 +38,7 @@ class Method(NamedTuple):
     ceiling: float = math.inf  # the mean loss above which training has diverged
 
 
-class Learner(NamedTuple):
+class OptimizerState(NamedTuple):
     """What the optimizer remembers between batches."""
 
     gradient: Numbers
@@ -57,7 +57,7 @@ class Descent:
         data: Data,
         batch: int,
         window: int | None,
-        learner: Learner | None = None,
+        state: OptimizerState | None = None,
     ) -> None:
         tables.from_structure(check_differentiable)
         self.tables, self.plan, self.net = tables, tables.from_structure(plan), numbers(tables)
@@ -75,7 +75,7 @@ class Descent:
         moments = [np.zeros((3, len(mask)), self.net.bias.dtype) for mask in free]
         for rows, mask in zip(moments, free, strict=True):
             rows[0] = mask
-        self.learner: Learner = learner or Learner(
+        self.state: OptimizerState = state or OptimizerState(
             zeros_like(self.net),
             moments[0],
             moments[1],
@@ -125,7 +125,7 @@ class Descent:
         try:
             with own_activations(self.tables):
                 done = descend(
-                    self.plan, net, self.work, self.learner, self.method, data,
+                    self.plan, net, self.work, self.state, self.method, data,
                     self.jobs, orders, rates, tally, first, stop,
                 )  # fmt: skip
         except BaseException:  # in an activation of the user's, which then gave no answers

@@ -30,23 +30,23 @@ def update(
     """
     real = values.dtype.type
     free, mean, square = moments[0], moments[1], moments[2]
-    step, keep, gain, pull = real(rate), real(method.momentum), real(scale), real(decay)
+    step, momentum, gain, shrink = real(rate), real(method.momentum), real(scale), real(decay)
     if method.optimizer == ADAM:  # Kingma and Ba (2015)
-        step, boost = real(rate / (1 - method.momentum**count)), real(1 / (1 - 0.999**count))
+        step, debias = real(rate / (1 - method.momentum**count)), real(1 / (1 - 0.999**count))
         for i in range(len(values)):
-            g = free[i] * (gain * gradient[i] + pull * values[i])
-            mean[i] = keep * mean[i] + (real(1) - keep) * g
+            g = free[i] * (gain * gradient[i] + shrink * values[i])
+            mean[i] = momentum * mean[i] + (real(1) - momentum) * g
             square[i] = real(0.999) * square[i] + real(0.001) * g * g
-            values[i] -= step * mean[i] / (np.sqrt(boost * square[i]) + real(1e-8))
+            values[i] -= step * mean[i] / (np.sqrt(debias * square[i]) + real(1e-8))
             gradient[i] = 0
     elif method.optimizer == MOMENTUM:
         for i in range(len(values)):
-            mean[i] = keep * mean[i] + free[i] * (gain * gradient[i] + pull * values[i])
+            mean[i] = momentum * mean[i] + free[i] * (gain * gradient[i] + shrink * values[i])
             values[i] -= step * mean[i]
             gradient[i] = 0
     else:
         for i in range(len(values)):
-            values[i] -= step * free[i] * (gain * gradient[i] + pull * values[i])
+            values[i] -= step * free[i] * (gain * gradient[i] + shrink * values[i])
             gradient[i] = 0
 
 
@@ -59,33 +59,33 @@ def _squared_length(gradient: Array, free: Array) -> float:
 
 
 @shared
-def _learn(net: Any, learner: Any, method: Any, rate: float, terms: float) -> None:
+def _learn(net: Any, state: Any, method: Any, rate: float, terms: float) -> None:
     """Update by the gradient that has been summed over some terms of the loss."""
-    gradient, scale = learner.gradient, 1 / terms
-    for follower, leader in learner.ties:
+    gradient, scale = state.gradient, 1 / terms
+    for follower, leader in state.ties:
         gradient.weights[leader] += gradient.weights[follower]
         gradient.weights[follower] = 0
     if method.clip < math.inf:
-        squared = _squared_length(gradient.weights, learner.weight_moments[0])
-        squared += _squared_length(gradient.bias, learner.bias_moments[0])
+        squared = _squared_length(gradient.weights, state.weight_moments[0])
+        squared += _squared_length(gradient.bias, state.bias_moments[0])
         scale *= min(1, method.clip / (scale * math.sqrt(squared) + 1e-6))
-    learner.counts[0] += 1
-    count = learner.counts[0]
+    state.counts[0] += 1
+    count = state.counts[0]
     update(
         net.weights,
         gradient.weights,
-        learner.weight_moments,
+        state.weight_moments,
         method,
         rate,
         count,
         scale,
         method.decay,
     )
-    update(net.bias, gradient.bias, learner.bias_moments, method, rate, count, scale, 0.0)
-    for i in range(len(learner.signs)):
-        if net.weights[i] * learner.signs[i] < 0:
+    update(net.bias, gradient.bias, state.bias_moments, method, rate, count, scale, 0.0)
+    for i in range(len(state.signs)):
+        if net.weights[i] * state.signs[i] < 0:
             net.weights[i] = 0
-    for follower, leader in learner.ties:
+    for follower, leader in state.ties:
         net.weights[follower] = net.weights[leader]
 
 
@@ -94,7 +94,7 @@ def descend(
     plan: Any,
     net: Any,
     work: Any,
-    learner: Any,
+    state: Any,
     method: Any,
     data: Any,
     jobs: Array,
@@ -129,12 +129,12 @@ def descend(
                     plan, net, work, times, job.width, data.loss, -rates[epoch] / terms, net
                 )
             elif terms:
-                backpropagate(plan, net, work, times, job.width, data.loss, 1.0, learner.gradient)
-                learner.counts[1] += terms
+                backpropagate(plan, net, work, times, job.width, data.loss, 1.0, state.gradient)
+                state.counts[1] += terms
             rows.copy(values[: plan.memory], values[times:])  # the last steps become the past
-        if job.updates and learner.counts[1]:
-            _learn(net, learner, method, rates[epoch], learner.counts[1])
-            learner.counts[1] = 0
+        if job.updates and state.counts[1]:
+            _learn(net, state, method, rates[epoch], state.counts[1])
+            state.counts[1] = 0
         ends_epoch = (number + 1) % len(jobs) == 0
         if not tally[epoch, 0] <= method.ceiling * tally[epoch, 1] or (
             ends_epoch and tally[epoch, 0] <= method.goal * tally[epoch, 1]

@@ -23,7 +23,7 @@ from neurosim.progress import progress_bar
 
 Optimizer: TypeAlias = Literal["sgd", "momentum", "adam"]
 RateSchedule: TypeAlias = Literal["constant", "linear", "cosine"]
-SCHEDULES: dict[str, Callable[[Array], Array]] = {
+RATE_DECAYS: dict[str, Callable[[Array], Array]] = {
     "constant": np.ones_like,
     "linear": lambda done: 1 - done,
     "cosine": lambda done: (1 + np.cos(np.pi * done)) / 2,
@@ -110,7 +110,7 @@ def train(
                 given: Any = [np.array(row) for row in X] if form == "ragged" else np.array(X)  # type: ignore
                 data, _ = as_data(tables, augment(given, rng), Y, loss)
                 if data.X.shape != descent.shape:  # the sequences have another length now
-                    descent = Descent(tables, method, data, batch, window, descent.learner)
+                    descent = Descent(tables, method, data, batch, window, descent.state)
             coming = range(history.epochs, min(history.epochs + stride, epochs))
             orders = np.tile(np.arange(count), (len(coming), 1))
             if shuffle and batch < count and not carry:
@@ -193,5 +193,5 @@ def _rates(
         return lambda some: (
             rate * np.array([check_number("schedule(epoch)", schedule(e), least=0) for e in some])
         )
-    check_option("schedule", schedule, SCHEDULES)
-    return lambda some: rate * SCHEDULES[schedule](np.arange(some.start, some.stop) / epochs)
+    check_option("schedule", schedule, RATE_DECAYS)
+    return lambda some: rate * RATE_DECAYS[schedule](np.arange(some.start, some.stop) / epochs)

@@ -139,3 +139,30 @@ def test_what_a_callback_edits_stays_so(method):
 
     machine.fit(BARS, 10, seed=0, method=method, callback=edit)
     assert synapse.weight == 0.5 and len(machine.synapses) == 2 * 8 * 3
+
+
+@pytest.mark.parametrize("noise", [0, 0.02])
+@pytest.mark.parametrize("seed", range(2))
+def test_few_hidden_neurons_lose_no_pattern(seed, noise):
+    rng = np.random.default_rng(seed)
+    patterns = rng.random((4, 100)) < 0.5
+    data = patterns.repeat(10, axis=0) ^ (rng.random((40, 100)) < noise)
+    machine = ns.Boltzmann(100, 4, restricted=True, seed=seed).fit(data, seed=seed)
+    assert min(machine.log_likelihood(pattern) for pattern in patterns) > -4 - 100 * noise
+
+
+@pytest.mark.parametrize("restricted", [True, False])
+def test_an_estimate_counts_the_valleys_that_its_data_is_not_in(restricted):
+    signs = 2.0 * (np.random.default_rng(0).random((4, 60)) < 0.5) - 1
+    if restricted:
+        machine, weights = ns.Boltzmann(60, 8, True, (-1, 1)), np.zeros((68, 68))
+        weights[60:, :60] = 2 * signs.repeat(2, axis=0)
+        machine.weights, machine.hidden.bias = weights + weights.T, -100
+        machine.visible.bias = 4 * signs.sum(axis=0)
+        exact = machine.log_likelihood(signs[:1])
+    else:
+        machine = ns.Boltzmann.from_ising(signs.T @ signs)
+        energies = machine.energy(signs)
+        exact = -energies[0] - np.logaddexp.reduce(-energies) - np.log(2)
+    estimate = machine.log_likelihood(signs[:1], 0, estimate=True, steps=300)
+    assert estimate == pytest.approx(exact, abs=0.15) and estimate.error < 0.1
