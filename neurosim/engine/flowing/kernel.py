@@ -26,7 +26,7 @@ from neurosim.engine.flowing.steps import (
     THRESHOLD,
 )
 from neurosim.engine.native.callbacks import ask_python
-from neurosim.engine.native.compiling import in_place, inlined, shared
+from neurosim.engine.native.compiling import embedded, in_place, inlined, shared
 from neurosim.engine.native.views import flat, part, shaped
 from neurosim.neurons import BUILT_IN
 from neurosim.neurons.threshold import fire
@@ -34,12 +34,20 @@ from neurosim.neurons.threshold import fire
 OWN = len(BUILT_IN)  # the kinds from here on are written by the user, in Python
 
 
-@shared
-def forward(plan: Any, net: Any, work: Any, times: int, width: int, loss: int) -> tuple[float, int]:
-    """Compute every neuron at every time. Returns the summed loss and the number of its terms."""
+@embedded
+def propagate(
+    plan: Any, net: Any, work: Any, data: Any, examples: Array, start: int, times: int
+) -> tuple[float, int]:
+    """Run some examples forward over some of their steps, from the past that `work` holds.
+
+    Returns the summed loss and the number of its terms.
+    """
+    width, loss = len(examples), data.loss
     values = shaped(work.values, (plan.memory + times, len(net.bias), width))
     summed = shaped(work.summed, (times if len(work.summed) else 0, len(net.bias), width))
     wanted = shaped(work.wanted, (times if loss else 0, len(plan.outputs), width))
+    load(values[plan.memory :], plan.inputs, data.X, examples, start)
+    load(wanted, plan.places, data.Y, examples, start)
     total, terms = 0.0, 0
     for t in range(times):
         now = values[plan.memory + t]
@@ -90,11 +98,11 @@ def forward(plan: Any, net: Any, work: Any, times: int, width: int, loss: int) -
     return total, terms
 
 
-@in_place
+@embedded
 def backpropagate(
     plan: Any, net: Any, work: Any, times: int, width: int, loss: int, scale: float, into: Any
 ) -> None:
-    """After `forward`: add `scale` × the gradient of the summed loss to `into.weights` and `.bias`.
+    """After `propagate`: add `scale` × the gradient of the summed loss to `into`.
 
     `errors` first collects ∂loss/∂output for a neuron, and then holds its delta, ∂loss/∂input.
     Unless `work.keeps` all of it, only the times that a delay can reach are kept, in a ring.
@@ -248,37 +256,16 @@ def load(out: Array, places: Array, data: Array, examples: Array, start: int) ->
 
 
 @in_place
-def propagate(
-    plan: Any,
-    net: Any,
-    work: Any,
-    X: Array,
-    Y: Array,
-    examples: Array,
-    start: int,
-    times: int,
-    loss: int,
-) -> tuple[float, int]:
-    """Run some examples forward over some of their steps, from the past that `work` holds."""
-    values = shaped(work.values, (plan.memory + times, len(net.bias), len(examples)))
-    load(values[plan.memory :], plan.inputs, X, examples, start)
-    if loss:
-        wanted = shaped(work.wanted, (times, len(plan.outputs), len(examples)))
-        load(wanted, plan.places, Y, examples, start)
-    return forward(plan, net, work, times, len(examples), loss)
-
-
-@in_place
 def respond(
-    plan: Any, net: Any, work: Any, X: Array, first: int, width: int, answers: Array
+    plan: Any, net: Any, work: Any, data: Any, first: int, width: int, answers: Array
 ) -> None:
     """Run some neighbouring examples from rest, and copy out their outputs."""
-    times, examples = X.shape[1], part(work.examples, 0, width)
+    times, examples = data.X.shape[1], part(work.examples, 0, width)
     values = shaped(work.values, (plan.memory + times, len(net.bias), width))
     rows.fill(values[: plan.memory], 0)
     for b in range(width):
         examples[b] = first + b
-    propagate(plan, net, work, X, X, examples, 0, times, 0)
+    propagate(plan, net, work, data, examples, 0, times)
     for t in range(times):
         for k in range(len(plan.outputs)):
             for b in range(width):

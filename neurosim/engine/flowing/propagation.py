@@ -56,7 +56,7 @@ def predict(network: Network, X: ArrayLike, *, carry: bool = False) -> Any:
     with own_activations(tables):
         for first in range(0, count, width):
             kernels.flowing.respond(
-                steps, own, work, data.X, first, min(width, count - first), answers
+                steps, own, work, data, first, min(width, count - first), answers
             )
     spare.keep(times, work)
     return in_form(answers, data.lengths, form)
@@ -153,7 +153,7 @@ def walk(
             )
         with own_activations(tables):
             tally = kernels.flowing.propagate(
-                steps, numbers(tables), work, data.X, data.Y, examples, 0, times, data.loss
+                steps, numbers(tables), work, data, examples, 0, times
             )
         if carry and times:
             carry_on(tables, values[-max(steps.memory, 1) :, :, 0])

@@ -2,8 +2,9 @@
 
 from neurosim.checks import Array
 from neurosim.engine import kernels
-from neurosim.engine.flowing.examples import for_kernel
+from neurosim.engine.flowing.examples import Data, for_kernel
 from neurosim.engine.flowing.plan import plan
+from neurosim.engine.flowing.steps import NO_LOSS
 from neurosim.engine.flowing.workspace import numbers, own_activations, read_past, workspace
 from neurosim.graph.storage.tables import Tables
 
@@ -36,8 +37,9 @@ class Stepper:
         X = for_kernel(inputs[None, None].repeat(count, axis=1))
         work = self.work._replace(values=self.values[self.row :].ravel())
         with own_activations(tables):
+            data = Data(X, X, work.examples, NO_LOSS)
             kernels.flowing.propagate(
-                self.plan, numbers(tables), work, X, X, work.examples, 0, count, 0
+                self.plan, numbers(tables), work, data, work.examples, 0, count
             )
         return self.summed[:count], self.values[self.row + memory : self.row + memory + count]
 

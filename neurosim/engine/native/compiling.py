@@ -62,15 +62,21 @@ event.register("numba:compiler_lock", NOTICE)
 def compiled(function: Function, **options: Any) -> Function:
     """Compile on the first call, and keep the result on disk where there is a place to write."""
     named(function, f"{EDITION:08x}")
+    options |= {"nogil": True, "no_cfunc_wrapper": True, **OPTIONS}
     try:
-        return numba.njit(cache=True, nogil=True, **OPTIONS, **options)(function)
+        return numba.njit(cache=True, **options)(function)
     except RuntimeError:
-        return numba.njit(nogil=True, **OPTIONS, **options)(function)
+        return numba.njit(**options)(function)
 
 
 def in_place(function: Function) -> Function:
     """Compile a kernel that makes no arrays. Slices then cost nothing: nobody counts references."""
     return compiled(function, _nrt=False)
+
+
+def embedded(function: Function) -> Function:
+    """Like `in_place`, but other kernels inline it: passing many arrays can outweigh a job."""
+    return compiled(function, _nrt=False, forceinline=True)
 
 
 def shared(function: Function) -> Function:

@@ -9,7 +9,7 @@ from neurosim.checks import Array
 from neurosim.engine.flowing import rows
 from neurosim.engine.flowing.kernel import backpropagate, propagate
 from neurosim.engine.flowing.steps import ADAM, MOMENTUM
-from neurosim.engine.native.compiling import in_place, shared
+from neurosim.engine.native.compiling import in_place, inlined, shared
 from neurosim.engine.native.views import shaped
 
 
@@ -58,7 +58,7 @@ def _squared_length(gradient: Array, free: Array) -> float:
     return total
 
 
-@shared
+@inlined
 def _learn(net: Any, state: Any, method: Any, rate: float, terms: float) -> None:
     """Update by the gradient that has been summed over some terms of the loss."""
     gradient, scale = state.gradient, 1 / terms
@@ -119,18 +119,15 @@ def descend(
             values = shaped(work.values, (plan.memory + times, len(net.bias), job.width))
             if not (job.start or method.carry):
                 rows.fill(values[: plan.memory], 0)
-            loss, terms = propagate(
-                plan, net, work, data.X, data.Y, examples, job.start, times, data.loss
-            )
+            loss, terms = propagate(plan, net, work, data, examples, job.start, times)
             tally[epoch, 0] += loss
             tally[epoch, 1] += terms
-            if terms and method.direct:  # plain SGD can step the weights as it walks back
-                backpropagate(
-                    plan, net, work, times, job.width, data.loss, -rates[epoch] / terms, net
+            if terms:  # plain SGD can step the weights directly, as it walks back
+                scale, into = (
+                    (-rates[epoch] / terms, net) if method.direct else (1.0, state.gradient)
                 )
-            elif terms:
-                backpropagate(plan, net, work, times, job.width, data.loss, 1.0, state.gradient)
-                state.counts[1] += terms
+                backpropagate(plan, net, work, times, job.width, data.loss, scale, into)
+                state.counts[1] += 0 if method.direct else terms
             rows.copy(values[: plan.memory], values[times:])  # the last steps become the past
         if job.updates and state.counts[1]:
             _learn(net, state, method, rates[epoch], state.counts[1])
