@@ -48,7 +48,11 @@ def sweep(
 
     trials = _trials(grid, check_count("repeats", repeats), seed)
     kept, answers, keys = None if cache is None else TrialCache(cache), dict[int, Row](), []
-    with Copier() as copier, progress_bar(len(trials), "trial", progress) as bar:
+    with (
+        _random_states_kept(),
+        Copier() as copier,
+        progress_bar(len(trials), "trial", progress) as bar,
+    ):
         if kept:
             prints = _for_each(copier.fingerprint, function, trials)
             keys = [(mark, _plain(trial)) for mark, trial in zip(prints, trials, strict=True)]
@@ -110,8 +114,10 @@ def _run(index: int, package: Array, plain: Row, reads: Reads | None) -> tuple[i
     others = {}
     try:
         function, others = pickle.loads(package.data)
+        random.seed(plain["seed"])
+        np.random.seed(plain["seed"])  # noqa: NPY002
         # BLAS rounds differently with more threads, and a worker has only one.
-        with _thread_pools().limit(limits=1), _seeded(plain["seed"]), noting_reads(reads):
+        with _thread_pools().limit(limits=1), noting_reads(reads):
             answer = function(**(arguments := others | plain))
         if not isinstance(answer, Mapping):
             raise TypeError(f"it must return a dictionary, not {answer!r}")
@@ -128,11 +134,9 @@ def _run(index: int, package: Array, plain: Row, reads: Reads | None) -> tuple[i
 
 
 @contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """Python's and NumPy's global random numbers follow from the trial's seed, and are put back."""
+def _random_states_kept() -> Iterator[None]:
+    """Each trial seeds Python's and NumPy's global random numbers, so they are put back after."""
     python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
     try:
         yield
     finally:

@@ -33,7 +33,8 @@ def connect_one(
     ends = [(source, target)]
     if flags & SYMMETRIC and source != target:
         ends.append((target, source))
-    with tables.writing():
+    is_simple = len(ends) == 1 and not (delay or tables.listener or tables.schedule.has_spikes)
+    with tables.lock if is_simple else tables.writing():  # such a synapse is whole or absent anyway
         for pair in ends:
             if tables.neurons.arrays["is_input"][pair[1]]:
                 _refuse_input(tables, pair[1])
@@ -60,7 +61,8 @@ def connect_groups(
 ) -> list[Bulk]:
     """The blocks that `Network.connect` adds; the arguments are described there."""
     check_option("pattern", pattern, get_args(Pattern))
-    rng = generator(seed)
+    is_random = probability is not None or isinstance(weight, str) or seed is not None
+    rng: Any = is_random and generator(seed)
     shape = len(sources), len(targets)
     if hasattr(weight, "tocsr"):  # a SciPy sparse matrix says where, too
         if weight.shape != shape:

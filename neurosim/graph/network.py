@@ -379,7 +379,7 @@ class Network:
     __copy__ = copy
 
     def __setattr__(self, name: str, value: Any) -> None:
-        is_new = not hasattr(type(self), name) and name not in vars(self)
+        is_new = not hasattr(type(self), name) and name not in ("tables", *vars(self))
         if is_new and (hint := suggestion(name, ["state", "weights"], cutoff=0.85)):
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.{hint}")
         super().__setattr__(name, value)

@@ -133,12 +133,13 @@ class Synapse(Handle, Attributes):
         return self.id, self._source, self._target
 
     def check_exists(self) -> None:
-        if not self.exists:
-            raise RemovedError(f"The synapse {self._ends()} was removed from its network.")
+        self._tables()
 
     def _tables(self) -> Tables:
-        self.check_exists()
-        return self.network.tables
+        tables = self.network.tables
+        if not tables.synapses.item("flags", self.id) & PRESENT:
+            raise RemovedError(f"The synapse {self._ends()} was removed from its network.")
+        return tables
 
     def _set(self, attribute: str, value: Any) -> None:
         self._tables().set_synapses(

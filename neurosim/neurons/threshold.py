@@ -35,7 +35,7 @@ def fire(
     A tie turns the neuron on. But one that `keeps` its state on a tie, as a Boltzmann machine's
     does, has no favourite sign. If it has no state yet, the noise's sign picks one.
     """
-    if keeps:
+    if keeps and temperature == 0:
         tie = tie - 2.0 * tie * ((state == low) | ((state != 1.0) & (noise > 0.0)))
     gap = 1.0 - low
     return low + gap * reaches(gap * input - temperature * noise, gap * tie)

@@ -71,9 +71,10 @@ def share_out(mine: int, partials: Any, others: Any) -> Any:
         """The reverse of `take_in`: put the totals' and the terms' deltas in their places."""
         if kind != mine:
             return others(kind, totals, terms, deltas, squared)
+        once, twice = deltas.dtype.type(not squared), deltas.dtype.type(squared)
         for i in range(len(deltas)):
             by_total, by_term = partials(totals[i], terms[i])
-            totals[i] = deltas[i] * by_total * by_total if squared else deltas[i] * by_total
-            terms[i] = deltas[i] * by_term * by_term if squared else deltas[i] * by_term
+            totals[i] = deltas[i] * by_total * (once + twice * by_total)
+            terms[i] = deltas[i] * by_term * (once + twice * by_term)
 
     return loop

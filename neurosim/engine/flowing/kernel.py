@@ -17,6 +17,7 @@ from neurosim.engine.flowing.steps import (
     BINARY,
     COMBINE,
     DENSE,
+    GAP,
     HOLD,
     LISTED,
     PAIRS,
@@ -69,7 +70,7 @@ def propagate(
             elif action == LISTED:
                 _send_listed(plan, net.weights, first, count, then, now)
             elif action == COMBINE:
-                slots = shaped(work.scratch, (2 * step.sources - 1, mine.size))
+                slots = shaped(work.scratch, (2 * step.sources - 1, mine.size + GAP))
                 _fold(slots, plan, net.weights, values, t, index, step.sources)
                 rows.add_vector(flat(mine), values.dtype.type(1), slots[-1])
             elif action == ACTIVATE:
@@ -149,14 +150,20 @@ def backpropagate(
                         gradient, step.stride, signals, shaped(work.scratch, (width, count))
                     )
             elif action == COMBINE:
-                slots = shaped(work.scratch, (2 * step.sources - 1, deltas.size))
+                slots = shaped(work.scratch, (2 * step.sources - 1, deltas.size + GAP))
                 _fold(slots, plan, net.weights, values, t, index, step.sources - 1)
-                rows.copy(slots[-1], deltas)
+                rows.copy(shaped(slots[-1], deltas.shape), deltas)
                 for k in range(len(slots) - 1, 0, -2):
-                    share_out(step.kind, slots[k - 2], slots[k - 1], slots[k], second)
+                    share_out(
+                        step.kind,
+                        slots[k - 2],
+                        slots[k - 1],
+                        part(slots[k], 0, deltas.size),
+                        second,
+                    )
             elif action == PAIRS or action == TERM:  # noqa: SIM109
                 if action == TERM:
-                    slot_start = max(2 * step.stride - 1, 0) * deltas.size
+                    slot_start = max(2 * step.stride - 1, 0) * (deltas.size + GAP)
                     deltas = shaped(part(work.scratch, slot_start, 1), deltas.shape)
                 if passes:
                     rows.add_weighted(part(there, step.source, step.sources), weights, deltas)
@@ -212,7 +219,7 @@ def _fold(
         out = shaped(slots[max(2 * k - 1, 0)], signals.shape)
         rows.set_weighted(out, part(weights, term.synapse, term.targets), signals)
         if 0 < k < count:
-            take_in(step.kind, slots[2 * k - 2], slots[2 * k - 1], slots[2 * k])
+            take_in(step.kind, slots[2 * k - 2], slots[2 * k - 1], part(slots[2 * k], 0, out.size))
 
 
 @shared

@@ -230,7 +230,7 @@ class _Planner:
             target, count, terms = alike[0][0][2], len(alike), len(alike[0])
             fields = {"target": target, "targets": count, "sources": terms}
             self.add(self.depth[target], SUMMING, actions.COMBINE, kind=self.kind[target], **fields)
-            self.room = max(self.room, 2 * terms * count)
+            self.room = max(self.room, 2 * terms * (count + actions.GAP))
 
     def add_pairs(self, action: int, pairs: Listing, delay: int, stride: int = 0) -> None:
         (synapse, source, target), count = (int(column[0]) for column in pairs), len(pairs.ids)

@@ -19,6 +19,7 @@ import numpy as np
     CATEGORICAL,
 ) = range(13)
 
+GAP = 64  # between the rows that COMBINE works in; any nearer, and its loops do not vectorise
 NO_LOSS, MSE, CROSS_ENTROPY = range(3)
 
 STEP = np.dtype(

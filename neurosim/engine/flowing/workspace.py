@@ -17,6 +17,7 @@ from neurosim.graph.storage.tables import Tables
 from neurosim.neurons import BUILT_IN
 
 MAX_BYTES = 8_000_000_000
+NOTHING = nullcontext()
 
 
 class Numbers(NamedTuple):
@@ -98,7 +99,7 @@ def widest(tables: Tables, times: int) -> int:
 def own_activations(tables: Tables) -> AbstractContextManager[None]:
     """Wraps a kernel call, so that it can reach activations that are written in Python."""
     if len(tables.models) == len(BUILT_IN):
-        return nullcontext()
+        return NOTHING
     return kernels.callbacks.activating(tables.models, tables.dtype)
 
 

@@ -116,18 +116,17 @@ class Announcer:
             value = kept[derive] = derive(self, *more)
         return value
 
-    def forget_derived(self) -> None:
-        """In place of `announce`, if weights have changed and no simulation needs telling."""
+    def forget_derived(self, structure: bool = False) -> None:
+        """In place of `announce`, if no simulation needs telling."""
         self.edition += 1
         self._by_values.clear()
+        if structure:
+            self._by_structure.clear()
 
     def announce(self, change: Change) -> Change:
         """Whoever writes to a column says so here."""
         if change.attribute not in ("state", "potential", "signal"):
-            self.edition += 1
-            self._by_values.clear()
-            if change.attribute not in ("weight", "bias"):
-                self._by_structure.clear()
+            self.forget_derived(structure=change.attribute not in ("weight", "bias"))
         if isinstance(change.ids, range):
             self.loop = None
         if listener := self._listener():

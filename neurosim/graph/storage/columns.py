@@ -132,6 +132,8 @@ class Registry(list[Any]):
         self._known = 0
 
     def number(self, item: Any) -> int:
+        if item is self[0]:
+            return 0
         for number in range(self._known, len(self)):
             self._numbers.setdefault(_key(self[number]), number)
         self._known = len(self)

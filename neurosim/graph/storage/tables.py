@@ -129,10 +129,14 @@ class Tables(Lookup, Announcer):
             self.past.forget()
             if "rule" in self.synapses.arrays:
                 self.schedule.start_learning(self, np.arange(self.synapses.count))
+            listener, column = self._listener(), self.neurons["state"]
             if state is not None:
-                old, self.neurons["state"][:] = self.neurons["state"].copy(), state
-                self.announce(Change("set", "neuron", range(len(old)), "state", old, state.copy()))
-            if self.listener and (self.past.reach or self.schedule.has_spikes):
+                old, column[:], self.loop = listener and column.copy(), state, None
+                if listener:
+                    self.announce(
+                        Change("set", "neuron", range(len(state)), "state", old, state.copy())
+                    )
+            if listener and (self.past.reach or self.schedule.has_spikes):
                 self.announce(Change("set", "synapse", range(self.synapses.count), "signal"))
 
     def remove_neurons(self, ids: Array) -> list[Change]:
@@ -188,14 +192,20 @@ class Tables(Lookup, Announcer):
                 f"A {attribute} of {np.abs(values).max():g} is too large for float32."
             )
 
-    def add_synapse(self, source: int, target: int, weight: float, delay: float, flags: int) -> int:
-        """Call this while `writing`, so that a symmetric pair is made whole."""
+    def add_synapse(
+        self, source: int, target: int, weight: float, delay: float, flags: int
+    ) -> None:
+        """It is not there until its flags are written, so that comes last."""
         self.schedule.before_rewiring(self)
-        ids = self.synapses.add_rows(1)
-        self._fill(ids.start, weight, delay, flags)
+        ids, columns = self.synapses.add_rows(1), self.synapses.arrays
         self.loose.add(ids.start, source, target)
-        self.announce(Change("add", "synapse", ids))
-        return ids.start
+        self.forget_derived(structure=True)
+        if delay:
+            self._write_delay(ids.start, delay)
+        self.ties_weights |= flags & SYMMETRIC > 0
+        columns["weight"][ids.start], columns["flags"][ids.start], self.loop = weight, flags, None
+        if self.listener:
+            self.announce(Change("add", "synapse", ids))
 
     def add_block(self, block: Bulk, weight: Array, delay: Array, flags: Array) -> None:
         """Add a block that starts at the next id. Weight and delay may each be one number."""
@@ -204,20 +214,13 @@ class Tables(Lookup, Announcer):
             self.schedule.before_rewiring(self)
             ids = self.synapses.add_rows(flags.size)
             rows = slice(ids.start, ids.stop)
-            self._fill(rows, 0, delay.ravel() if delay.ndim else delay.item(), flags.ravel())
+            self.synapses["flags"][rows] = flags.ravel()
+            if delay.ndim or delay:
+                self._write_delay(rows, delay.ravel() if delay.ndim else delay.item())
             np.copyto(self.synapses["weight"][rows].reshape(flags.shape), weight, where=flags != 0)
             self.list_block(block)
-            self.ties_weights |= bool(self.patches)
+            self.ties_weights = bool(self.ties_weights or self.patches or flags.max() & SYMMETRIC)
             self.announce(Change("add", "synapse", ids))
-
-    def _fill(self, rows: int | slice, weight: float, delay: Any, flags: Any) -> None:
-        self.synapses.arrays["weight"][rows] = weight
-        self.synapses.arrays["flags"][rows] = flags
-        if not self.ties_weights:
-            tied = flags & SYMMETRIC
-            self.ties_weights = bool(tied if isinstance(tied, int) else tied.any())
-        if not isinstance(delay, float) or delay:
-            self._write_delay(rows, delay)
 
     def _write_delay(self, rows: int | slice | Array, delay: Any) -> None:
         distinct: Any
