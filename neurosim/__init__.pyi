@@ -2,10 +2,21 @@
 
 from . import errors as errors, sklearn as sklearn
 from .engine import Edit as Edit, Event as Event, Simulation as Simulation, Trace as Trace
-from .engine.flowing.propagation import activity as activity, loss as loss, predict as predict
+from .engine.flowing.propagation import (
+    Activity as Activity,
+    Readings as Readings,
+    activity as activity,
+    loss as loss,
+    predict as predict,
+)
 from .engine.spiking.spike_trace import SpikeTrace as SpikeTrace
 from .engine.thermal.annealing import Annealing as Annealing, anneal as anneal
-from .engine.thermal.sampling import exact as exact, sample as sample
+from .engine.thermal.sampling import (
+    Comparison as Comparison,
+    Distribution as Distribution,
+    exact as exact,
+    sample as sample,
+)
 from .errors import NeurosimError as NeurosimError, NeurosimWarning as NeurosimWarning
 from .experiments import (
     adding_problem as adding_problem,
@@ -15,9 +26,12 @@ from .experiments import (
     mackey_glass as mackey_glass,
     theory as theory,
 )
-from .experiments.landscape import landscape as landscape
+from .experiments.curves import Curve as Curve, Curves as Curves
+from .experiments.lags import GradientByLag as GradientByLag
+from .experiments.landscape import Landscape as Landscape, landscape as landscape
 from .experiments.lesions import lesion as lesion
 from .experiments.memory_experiments import (
+    PhaseDiagram as PhaseDiagram,
     basins as basins,
     capacity as capacity,
     census as census,
@@ -25,6 +39,7 @@ from .experiments.memory_experiments import (
     melting as melting,
     phase_diagram as phase_diagram,
 )
+from .experiments.reber import Strings as Strings
 from .experiments.sweeps import sweep as sweep
 from .graph import (
     Activation as Activation,
@@ -46,17 +61,19 @@ from .io import (
     read_series as read_series,
     save as save,
 )
+from .io.pictures.mnist import Digits as Digits
 from .learning.boltzmann.contrastive import Phases as Phases
-from .learning.gradient.gradients import gradients as gradients
+from .learning.boltzmann.likelihood import Likelihood as Likelihood
+from .learning.gradient.gradients import Gradients as Gradients, gradients as gradients
 from .learning.gradient.training import train as train
-from .learning.gradient.worked_step import backprop_table as backprop_table
+from .learning.gradient.worked_step import Table as Table, backprop_table as backprop_table
 from .learning.history import History as History
 from .learning.perceptron import train_perceptron as train_perceptron
-from .learning.structure.edit_history import EditHistory as EditHistory
+from .learning.structure.edit_history import EditHistory as EditHistory, EditStep as EditStep
 from .learning.structure.growing import grow as grow
 from .learning.structure.pruning import prune as prune
-from .learning.structure.saliency import saliency as saliency
-from .learning.structure.tiling import tiling as tiling
+from .learning.structure.saliency import Saliency as Saliency, saliency as saliency
+from .learning.structure.tiling import Tiled as Tiled, tiling as tiling
 from .models import (
     Bidirectional as Bidirectional,
     Boltzmann as Boltzmann,
@@ -70,12 +87,15 @@ from .models import (
     mlp as mlp,
     perceptron as perceptron,
 )
+from .models.bidirectional import PairRecall as PairRecall
 from .models.convolution import (
     convolve as convolve,
     filters as filters,
     lenet as lenet,
     pool as pool,
 )
+from .models.dense_memory import DenseRecall as DenseRecall
+from .models.sequence_memory import Playback as Playback
 from .neurons.lif import LIF as LIF
 from .neurons.plasticity import STDP as STDP, Hebb as Hebb, Oja as Oja, Plasticity as Plasticity
 from .neurons.sources import Poisson as Poisson, SpikeTimes as SpikeTimes

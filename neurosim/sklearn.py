@@ -1,5 +1,7 @@
 """`Classifier` and `Regressor`: networks as estimators for scikit-learn's searches."""
 
+from __future__ import annotations
+
 from typing import Any, Self
 
 import numpy as np

@@ -4,6 +4,8 @@ The network's schedule says when its next event is due; the simulation sets an a
 and `_ring` is the whole loop.
 """
 
+from __future__ import annotations
+
 import math
 from collections import deque
 from collections.abc import Callable, Sequence

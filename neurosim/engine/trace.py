@@ -1,5 +1,7 @@
 """`Trace`: the record of a run. It keeps what changed, and from that gives any moment's state."""
 
+from __future__ import annotations
+
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator

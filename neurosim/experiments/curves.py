@@ -1,5 +1,7 @@
 """`Curves`: what an experiment found, as means with their errors, beside the theory."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self

@@ -1,5 +1,7 @@
 """How much of an error survives the way back through time (Hochreiter 1991)."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,5 +1,7 @@
 """`landscape`: every state of a small network, and which way each rolls."""
 
+from __future__ import annotations
+
 import networkx as nx
 import numpy as np
 

@@ -1,5 +1,7 @@
 """`lesion`: remove some parts of a network for a while."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from contextlib import ContextDecorator
 
@@ -9,7 +11,7 @@ from neurosim.graph.storage.changes import Change
 from neurosim.graph.storage.undo import undo
 
 
-def lesion(network: Network, parts: Part | str | Iterable[Part | str]) -> "Lesion":
+def lesion(network: Network, parts: Part | str | Iterable[Part | str]) -> Lesion:
     """Within the block the parts are removed. After it, even after an error, they are back.
 
     They come back as the same objects, with the weights and states that they left with.

@@ -4,6 +4,8 @@ Each is a `sweep`, and passes on `seed`, `n_jobs`, `cache` and `progress`. Where
 number, every trial has a new memory of that many neurons, with random patterns.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial

@@ -3,6 +3,8 @@
 A string is B, T or P, a Reber string, the same T or P again, and E. Nothing in between says which.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice

@@ -1,5 +1,7 @@
 """Sequences of numbers to learn from: the adding problem, and a chaotic series to forecast."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from neurosim.checks import Array, Seed, check_count

@@ -3,6 +3,8 @@
 The equations are those of Amit, Gutfreund and Sompolinsky (1985), with replica symmetry.
 """
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

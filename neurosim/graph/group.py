@@ -1,5 +1,7 @@
 """`Group`: neurons in an order, to connect, read and write at once."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, overload
 
@@ -25,7 +27,7 @@ class Group(Neurons):
     layout: Array  # the ids that it was made with, in its shape
     name: str | None
 
-    def __init__(self, network: "Network", layout: Array, name: str | None = None) -> None:
+    def __init__(self, network: Network, layout: Array, name: str | None = None) -> None:
         self.network, self.layout, self.name = network, layout, name
 
     @property
@@ -52,8 +54,8 @@ class Group(Neurons):
     @overload
     def __getitem__(self, which: int | tuple[int, ...]) -> Neuron: ...
     @overload
-    def __getitem__(self, which: slice | Array | list[int] | tuple[slice, ...]) -> "Group": ...
-    def __getitem__(self, which: Any) -> "Neuron | Group":
+    def __getitem__(self, which: slice | Array | list[int] | tuple[slice, ...]) -> Group: ...
+    def __getitem__(self, which: Any) -> Neuron | Group:
         by_place = isinstance(which, tuple) or np.ndim(which) > 1
         chosen = (self.layout if by_place else self.ids)[which]
         return Group(self.network, chosen) if chosen.ndim else Neuron(self.network, int(chosen))
@@ -82,7 +84,7 @@ class AllNeurons(Group):
 
     __slots__ = ()
 
-    def __init__(self, network: "Network") -> None:
+    def __init__(self, network: Network) -> None:
         self.network, self.name = network, None
 
     @property
@@ -96,7 +98,7 @@ class AllNeurons(Group):
 class Groups(Mapping[str, Group]):
     """`net.groups`: the groups that have names."""
 
-    def __init__(self, network: "Network") -> None:
+    def __init__(self, network: Network) -> None:
         self._network, self._layouts = network, network.tables.groups
 
     def check_unused(self, name: str) -> None:

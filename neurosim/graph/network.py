@@ -3,6 +3,8 @@
 It only holds and edits the graph. Running, learning and drawing are done to it from above.
 """
 
+from __future__ import annotations
+
 import copy
 import math
 from collections.abc import Iterable, Iterator
@@ -64,7 +66,7 @@ class Network:
         activation: AnyActivation | None = None,
         schedule: ScheduleName = "flowing",
         dtype: DTypeLike = "float64",
-    ) -> "Network":
+    ) -> Network:
         """A network with a neuron for each node, in order, and a synapse for each edge.
 
         Attributes are read as `net.graph` gives them: "weight", "delay", "bias", "activation",

@@ -1,5 +1,7 @@
 """`Synapse`, the connection from one neuron to another, and `Synapses`, many of them at once."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any, overload
 
@@ -32,7 +34,7 @@ class Synapse(Handle, Attributes):
     _target: int
     KEYS = ("weight", "delay", "frozen")
 
-    def __init__(self, network: "Network", id: int, source: int, target: int) -> None:
+    def __init__(self, network: Network, id: int, source: int, target: int) -> None:
         _set_network(self, network)
         _set_id(self, id)
         _set_source(self, source)
@@ -196,12 +198,12 @@ def _rule_number(tables: Tables, rule: Plasticity | None) -> int:
 
 
 def _column(attribute: str) -> Any:
-    def read(synapses: "Synapses") -> Array:
+    def read(synapses: Synapses) -> Array:
         tables, ids = synapses.network.tables, synapses.listing().ids
         tables.last_read = ids[:1].tolist(), len(ids)
         return snapshot(tables.get_synapses(ids, attribute))
 
-    def write(synapses: "Synapses", values: Any) -> None:
+    def write(synapses: Synapses, values: Any) -> None:
         tables, listing = synapses.network.tables, synapses.listing()
         values = one_each(attribute, values, len(listing.ids))
         if isinstance(synapses, AllSynapses):
@@ -227,7 +229,7 @@ class Synapses(Handle):
     delay = _column("delay")
     frozen = _column("frozen")
 
-    def __init__(self, network: "Network", list_them: Callable[[], Listing]) -> None:
+    def __init__(self, network: Network, list_them: Callable[[], Listing]) -> None:
         self.network, self._list = network, list_them
 
     @property
@@ -269,8 +271,8 @@ class Synapses(Handle):
     @overload
     def __getitem__(self, which: int) -> Synapse: ...
     @overload
-    def __getitem__(self, which: slice | Array | list[int]) -> "Synapses": ...
-    def __getitem__(self, which: Any) -> "Synapse | Synapses":
+    def __getitem__(self, which: slice | Array | list[int]) -> Synapses: ...
+    def __getitem__(self, which: Any) -> Synapse | Synapses:
         chosen = self.listing().take(which)
         if isinstance(which, int | np.integer):
             return Synapse(self.network, *map(int, chosen))
@@ -289,7 +291,7 @@ class AllSynapses(Synapses):
 
     __slots__ = ()
 
-    def __init__(self, network: "Network") -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__(network, network.tables.listing)
 
     def listing(self) -> Listing:

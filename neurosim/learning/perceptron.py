@@ -1,5 +1,7 @@
 """`train_perceptron`: rules that need no slope, and so train only the output neurons."""
 
+from __future__ import annotations
+
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np

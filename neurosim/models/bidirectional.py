@@ -3,6 +3,8 @@
 It is a Hopfield network over both patterns, with synapses only from one side to the other.
 """
 
+from __future__ import annotations
+
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from typing import Any

@@ -3,6 +3,8 @@
 At temperature T it visits each state with probability ∝ exp(−E / T). At 0 it only goes downhill.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from typing import Any, Self, TypeAlias

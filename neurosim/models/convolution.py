@@ -3,6 +3,8 @@
 A picture is a group of shape (rows, columns), or (rows, columns, channels).
 """
 
+from __future__ import annotations
+
 import math
 from typing import Literal
 

@@ -5,6 +5,8 @@ pixels v become the mean of the patterns under it (Krotov and Hopfield 2021; Ram
 2021). So it holds far more patterns than it has pixels, and they may have grey levels.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property

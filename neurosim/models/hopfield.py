@@ -3,6 +3,8 @@
 Storing makes patterns into valleys of the energy, and recall lets a cue roll into the nearest.
 """
 
+from __future__ import annotations
+
 import math
 import warnings
 from collections.abc import Iterable
@@ -51,7 +53,7 @@ class Hopfield(Memory):
     @classmethod
     def from_graph(  # type: ignore[override]
         cls, graph: nx.Graph, shape: Shape | None = None, dtype: DTypeLike = "float64"
-    ) -> "Hopfield":
+    ) -> Hopfield:
         """A memory with synapses only where a networkx graph has edges; pixels are in its order."""
         memory = cls.__new__(cls)
         Network.__init__(memory, "settling", dtype)

@@ -1,5 +1,7 @@
 """Layered networks, as wiring: the multilayer perceptron, and Rosenblatt's perceptron."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,5 +1,7 @@
 """`Memory`: what associative memories share. It keeps the patterns; each kind wires them in."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from itertools import compress

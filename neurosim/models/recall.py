@@ -1,5 +1,7 @@
 """`Recall`: what a memory made of a cue, and how that compares with what it had stored."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple, TypeAlias

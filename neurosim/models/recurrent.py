@@ -3,6 +3,8 @@
 Nothing else in neurosim knows what a cell is, so any gate can be plotted, clamped, cut or rewired.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from functools import partial

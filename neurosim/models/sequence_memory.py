@@ -1,5 +1,7 @@
 """`SequenceMemory`: delayed, asymmetric synapses that lead from each pattern to the next."""
 
+from __future__ import annotations
+
 import math
 import warnings
 from collections.abc import Iterable

@@ -1,5 +1,7 @@
 """Rules by which a synapse changes during a run. Assign one: `synapses.plasticity = ns.STDP()`."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import ClassVar

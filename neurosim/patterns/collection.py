@@ -1,5 +1,7 @@
 """`Patterns`, a row of named pictures of one shape, and how one looks in a terminal."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias, overload
@@ -58,8 +60,8 @@ class Patterns:
     @overload
     def __getitem__(self, key: int | str) -> Array: ...
     @overload
-    def __getitem__(self, key: slice) -> "Patterns": ...
-    def __getitem__(self, key: int | str | slice) -> "Array | Patterns":
+    def __getitem__(self, key: slice) -> Patterns: ...
+    def __getitem__(self, key: int | str | slice) -> Array | Patterns:
         if isinstance(key, slice):
             return Patterns(self._values[key], self._names[key])
         if isinstance(key, str):

@@ -1,5 +1,7 @@
 """Ways to spoil a pattern, to make a cue of it. The original is left as it was."""
 
+from __future__ import annotations
+
 from typing import Literal, get_args, overload
 
 import numpy as np

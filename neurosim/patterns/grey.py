@@ -1,5 +1,7 @@
 """`Pictures`: named patterns that keep their grey levels, for a dense memory."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 

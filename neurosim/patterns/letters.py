@@ -1,5 +1,7 @@
 """A built-in alphabet. Each letter is a few strokes of a round pen, so it suits any size."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from itertools import pairwise
 from string import ascii_uppercase

@@ -1,5 +1,7 @@
 """From the numbers that people have (0/1, booleans, 0/255, grey levels) to the ±1 of a neuron."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """`animate`: a run, or a network's edits, as a GIF."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path

@@ -1,5 +1,7 @@
 """`draw`: a network's `Scene`, painted on matplotlib axes with a legend."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """`plot`: the usual figure for a result. Each kind of result registers its own."""
 
+from __future__ import annotations
+
 import math
 from functools import singledispatch
 

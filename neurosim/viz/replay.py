@@ -1,5 +1,7 @@
 """`Replay`: what a result gives for showing. Each kind of result registers how it makes one."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import singledispatch

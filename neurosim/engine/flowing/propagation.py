@@ -3,6 +3,8 @@
 They give the values that a `Simulation` gives event by event, by walking the plan instead.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """`SpikeTrace`: the record of a spiking run. Each of its changes is a spike."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any

@@ -1,5 +1,7 @@
 """`anneal`: find a low energy by cooling slowly (Kirkpatrick, Gelatt and Vecchi 1983)."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor

@@ -1,5 +1,7 @@
 """The Boltzmann distribution, P(state) = exp(−E / T) / Z: samples from it, and all of it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -103,7 +105,7 @@ class Distribution:
     def partition(self) -> float:
         return float(np.exp(self.log_partition))
 
-    def compare(self, samples: ArrayLike) -> "Comparison":
+    def compare(self, samples: ArrayLike) -> Comparison:
         """How often each state comes up in some samples."""
         rows = as_finite("samples", samples)
         if rows.ndim != 2 or rows.shape[1] != self.states.shape[1] or not len(rows):

@@ -1,5 +1,7 @@
 """`from_torch`: a trained torch module as a graph, which computes what `module.eval()` does."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 

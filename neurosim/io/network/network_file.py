@@ -3,6 +3,8 @@
 It is a NumPy .npz archive of plain arrays and one JSON header, so opening a file runs no code.
 """
 
+from __future__ import annotations
+
 import json
 import os
 import tokenize

@@ -1,5 +1,7 @@
 """IDX files, and the MNIST handwritten digits (LeCun, Cortes and Burges) that come in them."""
 
+from __future__ import annotations
+
 import gzip
 import math
 import os

@@ -1,5 +1,7 @@
 """Reading a user's own patterns, cues and grey levels from pictures, text art and number tables."""
 
+from __future__ import annotations
+
 import os
 import re
 import warnings

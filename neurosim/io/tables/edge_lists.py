@@ -1,5 +1,7 @@
 """`read_edges`: a weighted graph from a list of its edges, or from a G-set file."""
 
+from __future__ import annotations
+
 import csv
 import math
 import re

@@ -1,5 +1,7 @@
 """`read_series`: measurements over time, from a table as a spreadsheet or a logger saves it."""
 
+from __future__ import annotations
+
 import csv
 import re
 from collections import Counter

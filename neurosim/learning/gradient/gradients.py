@@ -3,6 +3,8 @@
 The kernel does what `backprop.py` does neuron by neuron, but layer by layer and through time.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,5 +1,7 @@
 """`train`: gradient descent on any flowing network, and the reasons to stop it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias, get_args

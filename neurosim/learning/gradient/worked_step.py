@@ -1,5 +1,7 @@
 """`backprop_table`: one step of backprop, laid out as one would work it on paper."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,5 +1,7 @@
 """`EditHistory`: what pruning or growing did to a network, step by step, and why."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal

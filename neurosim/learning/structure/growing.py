@@ -1,5 +1,7 @@
 """`grow`: add hidden neurons, one at a time, for as long as the validation loss falls."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

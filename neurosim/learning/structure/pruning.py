@@ -1,5 +1,7 @@
 """`prune`: cut what is least salient, retrain, check, and go round again."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, TypeAlias, get_args

@@ -1,5 +1,7 @@
 """`saliency`: how much the loss is expected to rise if a weight, a bias or a neuron goes."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 

@@ -5,6 +5,8 @@ until the layer is *faithful*: examples with different targets have different st
 layer's master can then always make at least one error fewer.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -74,7 +76,7 @@ class Tiled(Network):
             )
         return EditHistory("errors", steps, "no error is left")
 
-    def _regrown(self, count: int) -> "Tiled":
+    def _regrown(self, count: int) -> Tiled:
         network = Tiled(self.inputs_at_first, self.classes)
         for tile in self.tiles[:count]:
             network.add_tile(Tile(*tile))

@@ -1,5 +1,7 @@
 """`to_html`: a replay as one file that needs no server and no network."""
 
+from __future__ import annotations
+
 import base64
 import gzip
 import html

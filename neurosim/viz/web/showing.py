@@ -1,5 +1,7 @@
 """`show`: a network as a live widget in a notebook."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,7 +26,7 @@ def show(
     layout: Layout | None = None,
     buttons: Buttons | None = None,
     seed: Seed = None,
-) -> "Widget":
+) -> Widget:
     """A widget for Jupyter, Colab or marimo. A network or simulation is live; a result replays.
 
     buttons: functions to offer, by label. What one returns is shown: a result as a replay, and

@@ -1,5 +1,7 @@
 """`draw_cut`: a network as two sides, on and off, and the edges that run between them."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -3,6 +3,8 @@
 `plot` stacks whichever of the three suit the network.
 """
 
+from __future__ import annotations
+
 from typing import TypeAlias
 
 import numpy as np

@@ -3,6 +3,8 @@
 It is measured on real synapses, so it shows a rule of your own as truly as a built-in one.
 """
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure

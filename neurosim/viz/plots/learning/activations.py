@@ -3,6 +3,8 @@
 Both are measured on a real neuron, so the picture cannot disagree with the engine.
 """
 
+from __future__ import annotations
+
 from itertools import cycle
 
 import numpy as np

@@ -3,6 +3,8 @@
 Time is unrolled by one step: a delayed synapse starts from a box that stands for its source's past.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeAlias

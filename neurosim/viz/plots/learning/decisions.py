@@ -1,5 +1,7 @@
 """`plot_decision`: a network's answer at every point of a plane, and where that answer changes."""
 
+from __future__ import annotations
+
 from itertools import cycle
 from typing import Any
 

@@ -1,5 +1,7 @@
 """`plot_filters` and `plot_maps`: what a convolution looks for, and where it finds it."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure

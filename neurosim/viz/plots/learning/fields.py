@@ -1,5 +1,7 @@
 """`plot_fields`: each neuron's incoming weights as a picture, which shows what excites it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 

@@ -1,5 +1,7 @@
 """Recurrent networks over time: what the gates do, and how far back an error reaches."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from itertools import cycle
