@@ -19,6 +19,13 @@ def test_no_folder_has_more_than_fourteen_files():
     assert max(Counter(path.parent for path in SOURCES).values()) <= 14
 
 
+def test_the_reading_path_is_short():
+    page = (PACKAGE.parent / "docs" / "architecture.md").read_text("utf-8")
+    files = re.findall(r"^\| \[(\S+\.py)\]", page, re.M)
+    assert len(files) == 5
+    assert sum((PACKAGE / file).read_text("utf-8").count("\n") for file in files) < 600
+
+
 def test_nothing_compares_a_schedules_name():
     comparing = using(r"""(==|!=|\bin) [\[(]?["'](flowing|settling|spiking)["']""")
     assert comparing == {
