@@ -2,7 +2,11 @@
 
 
 class NeurosimError(ValueError):
-    """Something was asked that cannot be done. The command prints these as one line."""
+    """Something was asked that cannot be done.
+
+    It is a `ValueError`, and the base of the library's other errors. The `neurosim` command prints
+    it as one line.
+    """
 
 
 class RemovedError(NeurosimError):
@@ -10,17 +14,17 @@ class RemovedError(NeurosimError):
 
 
 class NotFoundError(NeurosimError, KeyError):
-    """No neuron, group or synapse answers to a name."""
+    """No neuron, group or synapse answers to a name. It is also a `KeyError`."""
 
     __str__ = ValueError.__str__  # KeyError would put the message in quotes
 
 
 class TooLargeError(NeurosimError):
-    """A size is past one of the limits that the manual states."""
+    """A size is past one of the library's limits, such as that on the number of synapses."""
 
 
 class DivergenceError(NeurosimError):
-    """Training drove the loss or a weight to infinity."""
+    """Training, plasticity or a loop drove the loss, a weight or a state to infinity."""
 
 
 class TrialError(NeurosimError):

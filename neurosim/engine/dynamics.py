@@ -89,7 +89,7 @@ class Dynamics(ABC):
         self.trace = kind(self.network, now, state, present, energy)
 
     def heat(self, temperature: float) -> None:
-        """Only a schedule with an energy is given one."""
+        """Set the temperature. This is called only for a schedule with an energy."""
         self.temperature = temperature
 
     def probe(self, ids: Array) -> None:

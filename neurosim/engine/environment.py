@@ -118,7 +118,7 @@ class Driver:
         return self.env._now
 
     def wait_until(self, time: float) -> None:
-        """The same, but in real time if that is how the environment runs."""
+        """Like `skip_to`, but in real time if that is how the environment runs."""
         if time > self.env.now and hasattr(self.env, "factor"):
             (alarm := Alarm(self.env)).set(time, lambda _: None, URGENT)
             try:

@@ -27,8 +27,8 @@ class Graded(Dynamics):
     def __init__(self, network: Network, options: Options) -> None:
         super().__init__(network, options)
         self.arrivals: list[tuple[float, int, float]] = []  # a heap of (time, source, delay)
-        self._booked: int | None = None  # how many of the network's changes those are for
-        self._questions = 0  # that `is_repeatable` asks
+        self._booked: int | None = None  # how many changes of state `arrivals` accounts for
+        self._questions = 0  # how many times `is_repeatable` calls the user's functions
 
     def edited(self, change: Change | None) -> None:
         super().edited(change)

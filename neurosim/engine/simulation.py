@@ -31,20 +31,56 @@ Watcher: TypeAlias = Callable[[Event], object]
 
 
 class Simulation:
-    """Runs a network in place.
+    """Runs a network in place, as events in a SimPy environment.
 
-    seed: fixes the order of wake-ups, and the noise at a temperature above 0.
-    env: a SimPy environment to join; by default a new one.
-    order: how a settling network's neurons take turns.
-    rule: a function `rule(neuron, input)` that gives a neuron's new state, in place of its own.
-    temperature, flips: how noisy its two-level neurons are, and by whose rule.
-    record: whether to keep a `trace`.
+    Time is in steps, sweeps or ms, as the network is flowing, settling or spiking. Your own
+    processes, added by `sim.env.process`, may stimulate, clamp, cut or reweight at any time. At any
+    one time they act first, then signals arrive, then neurons update. A network follows the
+    simulation that was last made or run on it.
 
-    >>> net = Network("settling")
+    Parameters
+    ----------
+    network : Network
+        It starts from its present state, and the run changes it.
+    seed : int or numpy.random.Generator, optional
+        Fixes the order of wake-ups, the noise at a temperature above 0, and the spikes of `Poisson`
+        neurons. By default each simulation differs.
+    env : simpy.Environment, optional
+        An environment to join, which several networks may share. By default a new one, at time 0.
+    order : {"shuffled", "sequential", "poisson", "synchronous"}, default "shuffled"
+        How a settling network's neurons take turns in a sweep.
+
+        - "shuffled": each once, in a new random order.
+        - "sequential": each once, in the order they were added.
+        - "poisson": each on its own clock, once on average.
+        - "synchronous": all together, in the middle of the sweep.
+    rule : callable, optional
+        `rule(neuron, input)` gives a neuron's new state, in place of its own activation. It runs as
+        plain Python. A spiking network takes none.
+    temperature : float, default 0
+        How noisy a settling network's sign and step neurons are: T, in units of energy.
+    flips : {"glauber", "metropolis"}, default "glauber"
+        How those neurons decide. With "glauber", one turns on with probability
+        1 / (1 + exp(−ΔE / T)), where ΔE is the energy that this saves. With "metropolis", it flips
+        with probability min(1, exp(−cost / T)).
+    record : bool, default True
+        Whether to keep a `trace`.
+
+    Attributes
+    ----------
+    network : Network
+        The network that it runs.
+    env : simpy.Environment
+        The environment that it runs in.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network("settling")
     >>> a, b = net.add_neuron("a", "sign"), net.add_neuron("b", "sign")
     >>> _ = net.connect(a, b, weight=-1, symmetric=True)
     >>> net.state = [1, 1]
-    >>> sim = Simulation(net, order="sequential")
+    >>> sim = ns.Simulation(net, order="sequential")
     >>> sim.step()
     <Event at 0.25: neuron 'a', input -1, 1 → -1>
     >>> sim.run()
@@ -90,18 +126,22 @@ class Simulation:
 
     @property
     def now(self) -> float:
-        """The time."""
+        """The time: in steps if flowing, in sweeps if settling, and in ms if spiking."""
         return self.env.now
 
     @property
     def trace(self) -> Any:
+        """The run's `Trace`, or `SpikeTrace` if spiking. With `record=False` it is an error."""
         if self._dynamics.trace is None:
             raise NeurosimError("This simulation has no trace: it was made with record=False.")
         return self._dynamics.trace
 
     @property
     def energy(self) -> float:
-        """−½ Σ w_ij s_i s_j − Σ b_i s_i in a settling network, and Σ ∫ f⁻¹ for graded neurons."""
+        """−½ Σ w_ij s_i s_j − Σ b_i s_i in a settling network, plus ∫₀ˢ f⁻¹ for each graded neuron.
+
+        It is NaN on other schedules, and with an `Activation` of your own.
+        """
         with self.network.tables.writing():
             self._take_over()
             return self._dynamics.energy()
@@ -133,7 +173,31 @@ class Simulation:
         return value
 
     def watch(self, callback: Watcher) -> Watcher:
-        """Call `callback(event)` after every update of a neuron, whether or not it `changed`."""
+        """Call a function after every update of a neuron, whether or not it `changed`.
+
+        In a spiking network it is called for each spike. A watched run is slower, but the same.
+
+        Parameters
+        ----------
+        callback : callable
+            `callback(event)` gets an `Event`. It may edit the network.
+
+        Returns
+        -------
+        callable
+            The callback, so that `@sim.watch` works as a decorator.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> net = ns.Network()
+        >>> _ = net.add_neuron("y", bias=1)
+        >>> sim = ns.Simulation(net)
+        >>> _ = sim.watch(print)
+        >>> _ = sim.run(until=2)
+        <Event at 0: neuron 'y', input 1, 0 → 1>
+        <Event at 1: neuron 'y', input 1, stays 1>
+        """
         if not callable(callback):
             raise NeurosimError(f"watch needs a function of one event, not {callback!r}.")
         self._watchers += (callback,)
@@ -141,17 +205,41 @@ class Simulation:
         return callback
 
     def probe(self, neurons: SomeNeurons) -> None:
-        """Record some spiking neurons' potentials from now on. A tiny network's all are."""
+        """Record some spiking neurons' potentials from now on, for `sim.trace.potential`.
+
+        In a network of up to 20 neurons, all are recorded anyway.
+
+        Parameters
+        ----------
+        neurons : Neuron, Group, str or list of those
+            Whose to record. A string names a neuron or a group.
+        """
         with self.network.tables.writing():
             self._take_over()
             self._dynamics.probe(self.network.ids_of(neurons))
             self._wake_now()
 
     def unwatch(self, callback: Watcher) -> None:
+        """Stop calling a function that was given to `watch`.
+
+        Parameters
+        ----------
+        callback : callable
+            The function. If it is not watching, nothing happens.
+        """
         self._watchers = tuple(watcher for watcher in self._watchers if watcher != callback)
 
     def step(self) -> Event | None:
-        """Run until one neuron has updated (all of them, if synchronous), and return that event."""
+        """Run until one neuron has updated, or all of them if synchronous.
+
+        In a spiking network, run to the next instant at which any neuron fires.
+
+        Returns
+        -------
+        Event or None
+            That update, or the last of several. None if no neuron updates within 100,000 units of
+            time.
+        """
         env, end = self.env, self.now + 100_000
         with self._driver.running(ahead=False):
             self._wake()
@@ -166,7 +254,33 @@ class Simulation:
     def run(self, until: float | simpy.Event | None = None, *, limit: float = 1000) -> Ending:
         """Run up to a time or a SimPy event, and say where the network then stands.
 
-        Without `until`, run until nothing new can happen, but for no longer than `limit`.
+        Ctrl-C stops it between two events, and running again goes on from there.
+
+        Parameters
+        ----------
+        until : float or simpy.Event, optional
+            A time on the clock, not a duration, or an event to wait for. What is due at exactly
+            that time is left for the next run. By default, run until nothing new can happen.
+        limit : float, default 1000
+            Without `until`, the longest that it may run for, in steps, sweeps or ms.
+
+        Returns
+        -------
+        {"fixed point", "cycle", "limit"}
+            "fixed point" if the network is at rest. "cycle" if it repeats every `period` sweeps,
+            which is found only with a sequential or synchronous order. Otherwise "limit".
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> net = ns.Network()
+        >>> counter = net.add_neuron("counter", bias=1)
+        >>> _ = net.connect(counter, counter, delay=1)
+        >>> sim = ns.Simulation(net)
+        >>> sim.run(until=5)
+        'limit'
+        >>> counter.state
+        5.0
         """
         env, dynamics, driver = self.env, self._dynamics, self._driver
         end = self.now + check_number("limit", limit, least=0)
@@ -330,7 +444,13 @@ class Simulation:
                 self.edited(Change("set", "neuron", np.arange(len(new)), "state", old, new.copy()))
 
     def edited(self, change: Change) -> None:
-        """The network calls this after each edit."""
+        """Take account of an edit. The network calls this after each, so you need not.
+
+        Parameters
+        ----------
+        change : Change
+            What was added, removed or set.
+        """
         dynamics = self._dynamics
         dynamics.edited(change)
         self._wake_now()

@@ -20,12 +20,26 @@ from neurosim.graph.storage.changes import Change, Listener
 from neurosim.graph.storage.columns import Log
 from neurosim.graph.storage.past import CHANGE
 
-SMALL_EDIT = 1000  # bytes. The parts and values of such an edit are always kept.
-EDIT_BYTES = 32_000_000  # for those of the latest larger ones, or 100 a synapse if that is more
+SMALL_EDIT = 1000  # bytes. An edit up to this size always keeps its parts and values.
+EDIT_BYTES = 32_000_000  # kept of the latest larger edits, or 100 a synapse if that is more
 
 
 class Event(NamedTuple):
-    """One update of one neuron. The energy is the network's just after; NaN where it has none."""
+    """One update of one neuron, as given to a watcher, by `Simulation.step` and by a `Trace`.
+
+    Attributes
+    ----------
+    time : float
+        When it happened, in steps, sweeps or ms.
+    neuron : Neuron
+        The neuron that updated.
+    input : float
+        Its summed input, or its potential at a spike. NaN if the state was set from outside.
+    old, new : float
+        Its state before and after. A spike goes from 0 to 1.
+    energy : float
+        The network's energy just after, or NaN where it has none.
+    """
 
     time: float
     neuron: Neuron
@@ -36,6 +50,7 @@ class Event(NamedTuple):
 
     @property
     def changed(self) -> bool:
+        """Whether the new state differs from the old."""
         return self.new != self.old
 
     def __repr__(self) -> str:
@@ -44,7 +59,7 @@ class Event(NamedTuple):
         return f"<Event at {self.time:.6g}: neuron {self.neuron.name!r}, {cause}, {outcome}>"
 
 
-quick_event = partial(tuple.__new__, Event)  # from a tuple, in a third of the time
+quick_event = partial(tuple.__new__, Event)  # makes an Event of a tuple, three times as fast
 
 
 def changes_of(*columns: Any) -> Array:
@@ -57,7 +72,23 @@ def changes_of(*columns: Any) -> Array:
 
 @dataclass(repr=False, eq=False)
 class Edit:
-    """Something that was done to the network: parts added, removed, or given new values."""
+    """Something that was done to the network: parts added, removed, or given new values.
+
+    A trace lists them in `edits`. Of bulk edits, it keeps the parts and values of only the latest
+    32 MB, or 100 bytes for each synapse if that is more.
+
+    Attributes
+    ----------
+    time : float
+        When it was done, on the simulation's clock.
+    network : Network
+        The network that was edited.
+    change : Change
+        The record behind `action`, `attribute`, `parts`, `old` and `new`.
+    is_forgotten : bool
+        Whether only the number of its parts is still known. Then `old` and `new` are None, and
+        `parts` raises an error.
+    """
 
     time: float
     network: Network
@@ -65,9 +96,15 @@ class Edit:
     is_forgotten: bool = False  # whether only the number of its parts is still known
 
     action = property(lambda edit: edit.change.action, doc='"add", "remove" or "set".')
-    attribute = property(lambda edit: edit.change.attribute)
-    old = property(lambda edit: edit.change.old, doc="A value for each part, where they were kept.")
-    new = property(lambda edit: edit.change.new)
+    attribute = property(
+        lambda edit: edit.change.attribute, doc='What was set, such as "weight", or None.'
+    )
+    old = property(
+        lambda edit: edit.change.old, doc="Each part's value before, or None if not kept."
+    )
+    new = property(
+        lambda edit: edit.change.new, doc="Each part's value after, or None if not kept."
+    )
 
     @property
     def parts(self) -> list[Neuron] | list[Synapse]:
@@ -87,11 +124,13 @@ class Edit:
 
     @property
     def nbytes(self) -> int:
+        """The memory that its ids and values take, in bytes."""
         ids, old, new = self.change.ids, self.old, self.new
         arrays = [*(ids if isinstance(ids, Listing) else [ids]), old, new]
         return sum(getattr(array, "nbytes", 0) for array in arrays)
 
     def forget(self) -> None:
+        """Drop the parts and values, to save memory, and keep only their number."""
         ids = self.change.ids
         count = len(ids.ids if isinstance(ids, Listing) else ids)
         self.change = self.change._replace(ids=range(count), old=None, new=None)
@@ -110,7 +149,36 @@ class Edit:
 class Trace:
     """Every change of state in a run, in order, and every edit.
 
-    It is a sequence of `Event`s. `changes` has the same as columns: `trace.changes["energy"]`.
+    Get it from `Simulation.trace`. It is a sequence of `Event`s, and leaves out updates that change
+    nothing. `changes` has the same as columns: `trace.changes["energy"]`.
+
+    Attributes
+    ----------
+    network : Network
+        The network that ran.
+    start : float
+        The time at which the record begins.
+    first_state, first_present : ndarray
+        By id, each neuron's state at the start, and whether it was in the network.
+    first_energy : float
+        The energy at the start, or NaN where there is none.
+    edits : list of Edit
+        What was done to the network, in order.
+    temperatures : list of (float, float)
+        Each time that the temperature was set, and to what.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> counter = net.add_neuron("counter", bias=1)
+    >>> _ = net.connect(counter, counter, delay=1)
+    >>> sim = ns.Simulation(net)
+    >>> _ = sim.run(until=3)
+    >>> sim.trace[-1]
+    <Event at 2: neuron 'counter', input 3, 2 → 3>
+    >>> sim.trace.state_at(1.5)
+    array([2.])
     """
 
     def __init__(
@@ -128,7 +196,13 @@ class Trace:
         self._simulation: Callable[[], Listener | None] | None = None
 
     def follow(self, simulation: Listener) -> None:
-        """End at a simulation's present, for as long as that has the network."""
+        """Keep `end` at a simulation's time while it runs the network. The simulation calls this.
+
+        Parameters
+        ----------
+        simulation : Simulation
+            The one that writes this trace.
+        """
         self._simulation = weakref.ref(simulation)
 
     @property
@@ -144,7 +218,17 @@ class Trace:
         self._end = time
 
     def edited(self, time: float, change: Change, energy: Callable[[], float]) -> None:
-        """Note an edit, and the changes of state that it made."""
+        """Note an edit, and the changes of state that it made. The simulation calls this.
+
+        Parameters
+        ----------
+        time : float
+            When it was done.
+        change : Change
+            What was added, removed or set.
+        energy : callable
+            Gives the network's energy after the edit.
+        """
         self._add_edit(Edit(time, self.network, change))
         if change.attribute == "state":
             changed = change.old != change.new
@@ -163,7 +247,10 @@ class Trace:
 
     @property
     def changes(self) -> Array:
-        """A table with the columns time, neuron (its id), input, old, new and energy."""
+        """A structured array with the columns time, neuron (its id), input, old, new and energy.
+
+        It has a row for each `Event`, and `pandas.DataFrame` takes it as it is.
+        """
         return self._changes.rows
 
     @property
@@ -177,12 +264,34 @@ class Trace:
         return np.append(self.first_energy, self.changes["energy"])
 
     def state_at(self, time: float) -> Array:
-        """What `net.state` was once everything at this time had happened."""
+        """Give what `net.state` was once everything at a time had happened.
+
+        Parameters
+        ----------
+        time : float
+            On the simulation's clock.
+
+        Returns
+        -------
+        ndarray
+            The state of each neuron that was in the network then.
+        """
         state = self.states_by_id(np.array([check_number("time", time)]))[0]
         return state[~np.isnan(state)]
 
     def states_by_id(self, times: Array) -> Array:
-        """A row for each of some rising times and a column for each id: NaN if it was not there."""
+        """Give every neuron's state at several times.
+
+        Parameters
+        ----------
+        times : ndarray
+            Times on the simulation's clock, in rising order.
+
+        Returns
+        -------
+        ndarray of shape (times, ids)
+            A column for each neuron that the network has ever had: NaN while it was not there.
+        """
         changes, size = self.changes, self.network.tables.neurons.count
         state, states = np.zeros(size), np.empty((len(times), size))
         state[: len(self.first_state)] = self.first_state
@@ -200,7 +309,20 @@ class Trace:
         return states
 
     def history(self, neuron: Neuron | str) -> tuple[Array, Array]:
-        """The times at which one neuron took a state, from the start on, and those states."""
+        """Give one neuron's states, from the start on.
+
+        Parameters
+        ----------
+        neuron : Neuron or str
+            The neuron, or its name.
+
+        Returns
+        -------
+        times : ndarray
+            The start, and then the time of each of its changes.
+        states : ndarray
+            The state that it took at each.
+        """
         id = (neuron if isinstance(neuron, Neuron) else self.network[neuron]).id
         mine = self.changes[self.changes["neuron"] == id]
         first = self.first_state[id] if id < len(self.first_state) else 0.0

@@ -51,7 +51,12 @@ class Attributes(MutableMapping[str, Any]):
         return len(self.KEYS) + len(self._notes().get(self.id, ()))
 
     def copy(self) -> dict[str, Any]:
-        """A plain dictionary, so that a copy of the graph no longer reaches the network."""
+        """Copy the attributes and notes, so that a copy of the graph no longer reaches the network.
+
+        Returns
+        -------
+        dict
+        """
         return dict(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> dict[str, Any]:

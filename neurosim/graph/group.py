@@ -19,8 +19,31 @@ if TYPE_CHECKING:
 class Group(Neurons):
     """Some neurons of a network, less those that have been removed since.
 
+    Get one from `Network.add_group`, `Network.group`, `net.groups[name]` or `net.neurons`.
     Index with a number for one `Neuron`, or with a slice, a mask or a list for a smaller group.
     A group with a shape of (rows, columns) is also indexed by row and column, and drawn as a grid.
+
+    `state`, `bias` and the like are flat, read-only copies with an entry for each neuron. To change
+    them, assign one value or one each: `group[:5].state = 1`.
+
+    Attributes
+    ----------
+    network : Network
+        The network that it belongs to.
+    name : str or None
+        Its key in `net.groups`, or None for a selection.
+    layout : ndarray of int
+        The ids that it was made with, in its shape.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> layer = ns.Network().add_group("layer", 4, "relu")
+    >>> layer[:2].bias = [1, 2]
+    >>> layer.bias
+    array([1., 2., 0., 0.])
+    >>> layer[layer.bias > 0]
+    <Group: 2 relu neurons>
     """
 
     __slots__ = ("layout", "name")
@@ -32,10 +55,12 @@ class Group(Neurons):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The shape that it was made with, such as (rows, columns). Removals do not change it."""
         return self.layout.shape
 
     @property
     def ids(self) -> Array:
+        """The ids of its neurons, in order, as a flat array."""
         return self.layout[self.network.tables.neurons["present"][self.layout]]
 
     def _read(self, attribute: str) -> Array:

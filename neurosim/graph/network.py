@@ -40,11 +40,27 @@ Shape: TypeAlias = int | tuple[int, ...]
 class Network:
     """Neurons joined by synapses.
 
-    The schedule says when neurons wake in a `Simulation`. In a "flowing" network each fires once
-    a step, after its undelayed inputs. In a "settling" one they wake one at a time. In a
-    "spiking" one, a neuron wakes when a spike reaches it.
+    A network starts empty. Build it with `add_input`, `add_neuron`, `add_group` and `connect`,
+    and run it with `Simulation` or `predict`. `net[name]` is a neuron, and iteration gives them
+    all. It may have 20,000,000 neurons and 500,000,000 synapses, removed ones included.
 
-    >>> net = Network()
+    Parameters
+    ----------
+    schedule : {"flowing", "settling", "spiking"}, default "flowing"
+        When neurons wake in a `Simulation`.
+
+        - "flowing": each fires once a step, after its undelayed inputs, so every cycle needs a
+          delay. Time is in steps.
+        - "settling": they wake one at a time, as in a Hopfield network. Time is in sweeps.
+        - "spiking": a neuron wakes when a spike reaches it, or when it drifts to its threshold.
+          Time is in ms.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
     >>> x, y = net.add_input("x"), net.add_neuron("y", "step", bias=-0.5, output=True)
     >>> net.connect(x, y, weight=0.6)
     <Synapse x → y: weight 0.6>
@@ -67,10 +83,34 @@ class Network:
         schedule: ScheduleName = "flowing",
         dtype: DTypeLike = "float64",
     ) -> Network:
-        """A network with a neuron for each node, in order, and a synapse for each edge.
+        """Make a network with a neuron for each node, in order, and a synapse for each edge.
 
-        Attributes are read as `net.graph` gives them: "weight", "delay", "bias", "activation",
-        "is_input" and so on. Others are kept as notes. Undirected edges become symmetric synapses.
+        Parameters
+        ----------
+        graph : networkx.Graph or networkx.DiGraph
+            A neuron's name is `str(node)`. Undirected edges become symmetric synapses. Attributes
+            are read as `net.graph` gives them. Edges may have "weight" (by default 1), "delay" and
+            "frozen". Nodes may have "activation", "bias", "state", "clamped", "frozen", "is_input"
+            and "is_output". Others are kept as notes.
+        activation : str, Activation or SpikingModel, optional
+            For nodes with none, as in `add_neuron`. By default "linear", or `LIF()` if spiking.
+        schedule : {"flowing", "settling", "spiking"}, default "flowing"
+            When neurons wake. See `Network`.
+        dtype : {"float64", "float32"}, default "float64"
+            The precision of the weights.
+
+        Returns
+        -------
+        Network
+            A new network, which later edits of the graph do not reach.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> import networkx as nx
+        >>> net = ns.Network.from_graph(nx.path_graph(3), "sign", schedule="settling")
+        >>> net.synapse("0", "1")
+        <Synapse 0 ⇄ 1: weight 1>
         """
         network = Network(schedule, dtype)
         add_graph(network, graph, activation, weight=1.0)
@@ -80,35 +120,52 @@ class Network:
 
     @property
     def schedule(self) -> str:
+        """When neurons wake: "flowing", "settling" or "spiking"."""
         return self.tables.schedule.name
 
     @property
     def dtype(self) -> np.dtype:
+        """The precision of the weights: float64 or float32."""
         return self.tables.dtype
 
     @property
     def neurons(self) -> Group:
+        """All neurons, in the order they were added, as a `Group` that follows later edits."""
         return AllNeurons(self)
 
     @property
     def synapses(self) -> Synapses:
+        """All synapses, as `Synapses` that follow later edits. A symmetric pair counts as two."""
         return AllSynapses(self)
 
     @property
     def groups(self) -> Groups:
+        """A mapping from each group's name to its `Group`."""
         return Groups(self)
 
     @property
     def inputs(self) -> Group:
+        """The `Group` of input neurons, in the order of the columns of X in `predict`."""
         return self.neurons[self.neurons.is_input]
 
     @property
     def outputs(self) -> Group:
+        """The `Group` of output neurons, in the order of the columns that `predict` returns."""
         return self.neurons[self.neurons.is_output]
 
     @cached_property
     def graph(self) -> nx.DiGraph:
-        """The network itself as a networkx graph: its nodes are neurons, its edge data synapses."""
+        """The network itself as a networkx graph: its nodes are neurons, its edge data synapses.
+
+        Take `net.graph.copy()` for many passes over a large graph, or for an algorithm that
+        rewrites weights.
+
+        Returns
+        -------
+        networkx.DiGraph
+            A live view. Attributes can be written through it, and unknown keys are kept as notes.
+            Its structure is edited only through the network.
+        """
         return live_graph(self)
 
     @property
@@ -121,12 +178,16 @@ class Network:
         self.neurons.state = self._as_state(values)
 
     def _as_state(self, values: ArrayLike) -> ArrayLike:
-        """A model's chance to read a state in its own coding."""
+        """A subclass may override this, to convert an assigned state from its own coding."""
         return values
 
     @property
     def weights(self) -> Array:
-        """All weights as a read-only matrix, `[source, target]`. Assign to it to change them."""
+        """All weights as a read-only matrix, `[source, target]`. Assign to it to change them.
+
+        An entry is 0, and must stay 0, where there is no synapse. Assigning an asymmetric matrix
+        unties the symmetric pairs that differ.
+        """
         with self.tables.lock:
             return snapshot(read_matrix(self.tables, self.tables.synapses["weight"]))
 
@@ -166,13 +227,40 @@ class Network:
         return iter(self.neurons)
 
     def synapse(self, source: Neuron | str, target: Neuron | str) -> Synapse:
+        """Find the synapse from one neuron to another.
+
+        Parameters
+        ----------
+        source, target : Neuron or str
+            Its ends, or their names.
+
+        Returns
+        -------
+        Synapse
+
+        Raises
+        ------
+        NotFoundError
+            If there is none.
+        """
         ends = self._neuron(source).id, self._neuron(target).id
         if (found := self.tables.find(*ends)) is None:
             raise NotFoundError(f"There is no synapse from {str(source)!r} to {str(target)!r}.")
         return Synapse(self, found, *ends)
 
     def between(self, sources: SomeNeurons, targets: SomeNeurons) -> Synapses:
-        """The synapses that lead from some neurons to some others."""
+        """Find the synapses that lead from some neurons to some others.
+
+        Parameters
+        ----------
+        sources, targets : Neuron, Group, str or list of those
+            Where they start and where they end. A string names a neuron or a group.
+
+        Returns
+        -------
+        Synapses
+            Those that exist now, which may be none.
+        """
         tables = self.tables
         if isinstance(sources, Neuron) and isinstance(targets, AllNeurons):
             found = tables.leaving(self._neuron(sources).id)
@@ -183,7 +271,20 @@ class Network:
         return Synapses(self, lambda: found)
 
     def ids_of(self, neurons: SomeNeurons) -> Array:
-        """The ids of a neuron, a group, a name, or any list of those."""
+        """Find some neurons' ids, the numbers by which a trace knows them.
+
+        Ids count from 0 in the order that neurons were added, and are never used again.
+
+        Parameters
+        ----------
+        neurons : Neuron, Group, str or list of those
+            A string names a neuron, or else a group.
+
+        Returns
+        -------
+        ndarray of int
+            The ids, in the order given.
+        """
         if isinstance(neurons, str):
             is_group = neurons in self.groups and neurons not in self
             return self.groups[neurons].ids if is_group else self[neurons].ids
@@ -195,6 +296,18 @@ class Network:
         return np.concatenate([np.zeros(0, np.int64), *map(self.ids_of, neurons)])
 
     def synapse_ids(self, synapses: Synapse | Synapses) -> Array:
+        """Find some synapses' ids: their rows in the network's tables.
+
+        Parameters
+        ----------
+        synapses : Synapse or Synapses
+            They must belong to this network.
+
+        Returns
+        -------
+        ndarray of int
+            The ids, in the order given.
+        """
         self._check_mine(synapses)
         if isinstance(synapses, Synapses):
             return synapses.listing().ids
@@ -222,11 +335,56 @@ class Network:
         *,
         output: bool = False,
     ) -> Neuron:
+        """Add one neuron.
+
+        Parameters
+        ----------
+        name : str, optional
+            A name that no other neuron has. By default "n" and its id, such as "n0".
+        activation : str, Activation or SpikingModel, optional
+            How the input, x = bias + Σ weight × signal, becomes the state. A spiking network takes
+            `LIF` (its default), `Poisson`, `SpikeTimes` or a `SpikingModel` of your own. Others
+            take an `Activation` of your own, or one of these names:
+
+            - "linear" (the default): x.
+            - "step", "sign": 1 if x ≥ 0, and otherwise 0 or −1. An input within rounding of zero
+              counts as zero.
+            - "logistic", "tanh", "relu": 1 / (1 + e⁻ˣ), tanh x, max(x, 0).
+            - "product": bias + Π weight × signal.
+            - "max": bias + the largest weight × signal.
+            - "softmax": eˣ / Σ eˣ over a group. Those added one at a time count as one group.
+        bias : float, default 0
+            What is added to the weighted inputs. For a spiking neuron it is the constant drive.
+        output : bool, default False
+            Whether its state is part of the network's answer.
+
+        Returns
+        -------
+        Neuron
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> ns.Network().add_neuron("h", "logistic", bias=-2)
+        <Neuron 'h': logistic, bias -2, state 0>
+        """
         ids = self._add([self._name(name)], activation, bias, is_output=output)
         return Neuron(self, int(ids[0]))
 
     def add_input(self, name: str | None = None) -> Neuron:
-        """Add a neuron whose state is set from outside."""
+        """Add a neuron whose state is set from outside. No synapse can end on it.
+
+        In a spiking network it fires only when told to, by `neuron.state = 1`.
+
+        Parameters
+        ----------
+        name : str, optional
+            A name that no other neuron has. By default "n" and its id, such as "n0".
+
+        Returns
+        -------
+        Neuron
+        """
         return Neuron(self, int(self._add([self._name(name)], None, 0, is_input=True)[0]))
 
     def add_group(
@@ -239,7 +397,36 @@ class Network:
         input: bool = False,
         output: bool = False,
     ) -> Group:
-        """Add a number of neurons, or a (rows, columns) grid of them, named "name[0]" and so on."""
+        """Add a number of neurons, or a grid of them, named "name[0]" and so on.
+
+        Parameters
+        ----------
+        name : str
+            The group's key in `net.groups`, which must be new.
+        shape : int or tuple of int
+            How many neurons, or (rows, columns) for a grid. A grid is numbered row by row.
+        activation : str, Activation, SpikingModel or list of those, optional
+            One for all or one each, as in `add_neuron`. By default "linear", or `LIF()` if spiking.
+        bias : float or array_like, default 0
+            One value, or one for each neuron.
+        input : bool, default False
+            Whether their states are set from outside.
+        output : bool, default False
+            Whether their states are part of the network's answer.
+
+        Returns
+        -------
+        Group
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> net = ns.Network()
+        >>> net.add_group("hidden", (2, 3), "tanh")
+        <Group 'hidden': 6 tanh neurons as 2×3>
+        >>> net.groups["hidden"][1, 0].name
+        'hidden[3]'
+        """
         shape = as_shape(shape)
         self.tables.check_room(neurons=math.prod(shape))
         self.groups.check_unused(name)
@@ -250,7 +437,19 @@ class Network:
             return self.groups.add(name, ids.reshape(shape))
 
     def group(self, name: str, neurons: SomeNeurons) -> Group:
-        """Give a name to neurons that are already there."""
+        """Give a name to neurons that are already there.
+
+        Parameters
+        ----------
+        name : str
+            The group's key in `net.groups`, which must be new.
+        neurons : Neuron, Group, str or list of those
+            Its members, in order. They keep their own names, and may be in other groups too.
+
+        Returns
+        -------
+        Group
+        """
         return self.groups.add(name, self.ids_of(neurons))
 
     def _name(self, name: Any) -> str:
@@ -304,13 +503,50 @@ class Network:
     ) -> Synapse | Synapses:
         """Join two neurons by a `Synapse`, or two groups by many.
 
-        weight, delay: one number, or a (sources, targets) matrix. A weight of "random" is normal,
-            with variance 1 / fan-in. A SciPy sparse matrix connects only its non-zero entries.
-        symmetric: also connect the other way, and keep each pair equal.
-        pattern: "all_to_all" or "one_to_one".
-        probability, where: connect each pair with this chance, or only where a matrix is non-zero.
-        loops: whether a neuron in both groups is joined to itself. By default it is when the
-            synapse has a delay, or when a matrix or "one_to_one" asks for it.
+        Two neurons have at most one synapse each way, and none can end on an input.
+
+        Parameters
+        ----------
+        source, target : Neuron, Group, str or list of those
+            Where the synapses start and where they end. A string names a neuron or a group.
+        weight : float, array_like, sparse matrix or "random", default 1
+            One number, or a (sources, targets) matrix, or for "one_to_one" a number for each pair.
+            "random" is normal, with variance 1 / fan-in. A SciPy sparse matrix connects only its
+            non-zero entries.
+        delay : float or array_like, default 0
+            How long a signal takes, in steps, sweeps or ms by the schedule. One number, or an
+            array as for `weight`. Each is 0, or at least 1e-9.
+        symmetric : bool, default False
+            Also connect the other way, and keep each pair equal.
+        frozen : bool, default False
+            Whether learning leaves the weights alone.
+        pattern : {"all_to_all", "one_to_one"}, default "all_to_all"
+            Join every source to every target, or the first to the first and so on.
+        probability : float, optional
+            Connect each pair with this chance, from 0 to 1. By default all are connected.
+        where : array_like or sparse matrix, optional
+            Connect only where this (sources, targets) matrix is non-zero. Not for "one_to_one".
+        loops : bool, optional
+            Whether a neuron in both groups is joined to itself. By default it is when the synapse
+            has a delay, or when a matrix or "one_to_one" asks for it.
+        seed : int or numpy.random.Generator, optional
+            Fixes "random" weights and the pairs that `probability` picks. By default they vary.
+
+        Returns
+        -------
+        Synapse or Synapses
+            One `Synapse` for two single neurons, if `pattern`, `probability`, `where` and `loops`
+            are left alone. Otherwise all the new synapses.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> net = ns.Network()
+        >>> a, b = net.add_group("a", 2, input=True), net.add_group("b", 3, "tanh")
+        >>> net.connect(a, b, weight=[[1, 2, 3], [4, 5, 6]])
+        <6 synapses, weights from 1 to 6>
+        >>> net.connect(b[0], b[1], weight=-0.5, delay=1)
+        <Synapse b[0] → b[1]: weight -0.5, delay 1>
         """
         flags = PRESENT | (SYMMETRIC if symmetric else 0) | (FROZEN if frozen else 0)
         plain = pattern == "all_to_all" and probability is None and where is None and loops is None
@@ -340,7 +576,24 @@ class Network:
         return isinstance(end, Neuron) or (isinstance(end, str) and end in self)
 
     def remove(self, parts: Part | str | Iterable[Part | str]) -> None:
-        """Remove neurons, with their synapses, or synapses, with their symmetric twins."""
+        """Remove neurons, with their synapses, or synapses, with their symmetric twins.
+
+        Signals on their way along them vanish. Using a removed part raises `RemovedError`.
+
+        Parameters
+        ----------
+        parts : Neuron, Group, Synapse, Synapses, str or list of those
+            What to remove. A string names a neuron or a group.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> net = ns.Network()
+        >>> _ = net.connect(net.add_input(), net.add_group("b", 3), weight=[0.01, 1, 2])
+        >>> net.remove(net.synapses[abs(net.synapses.weight) < 0.1])
+        >>> net.synapses
+        <2 synapses, weights from 1 to 2>
+        """
         self._remove(parts)
 
     def _remove(self, parts: Part | str | Iterable[Part | str]) -> list[Change]:
@@ -375,7 +628,16 @@ class Network:
 
     @exclusive
     def copy(self) -> Self:
-        """A separate network with the same structure, weights and state."""
+        """Make a separate network with the same structure, weights and state.
+
+        It also has the signals on their way, so with the same seed and options its simulation
+        goes on as the original's would.
+
+        Returns
+        -------
+        Network
+            Of the same class, with neurons and synapses of its own. Find them by name.
+        """
         return copy.deepcopy(self)
 
     __copy__ = copy

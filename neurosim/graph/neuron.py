@@ -64,14 +64,14 @@ class Neurons(Handle):
     __slots__ = ()
 
     state = _column("state", "The activation now: what the neuron sends along its synapses.")
-    bias = _column("bias", "What is added to the weighted inputs.")
+    bias = _column("bias", "What is added to the weighted inputs; if spiking, the drive.")
     clamped = _column("clamped", "Whether the state is held, so that the neuron does not update.")
     frozen = _column("frozen", "Whether learning leaves the bias alone.")
     is_output = _column("is_output", "Whether the state is part of the network's answer.")
 
     @property
     def ids(self) -> Array:
-        """The rows of the network's tables that this handle stands for."""
+        """The neurons' ids, as an array. An id is a neuron's row in the network's tables."""
         raise NotImplementedError
 
     def _read(self, attribute: str) -> Any:
@@ -84,7 +84,10 @@ class Neurons(Handle):
 
     @property
     def activation(self) -> Any:
-        """How input becomes state: a built-in's name, or an `Activation`."""
+        """How input becomes state: a built-in's name, an `Activation` or a `SpikingModel`.
+
+        A group gives a list. Assign anything that `Network.add_neuron` takes, or a list of those.
+        """
         models = [as_given(model_of(self.network.tables, id)) for id in self.ids.tolist()]
         return models[0] if isinstance(self, Neuron) else models
 
@@ -100,7 +103,7 @@ class Neurons(Handle):
 
     @property
     def potential(self) -> Any:
-        """A spiking neuron's membrane potential now."""
+        """A spiking neuron's membrane potential now. It may be assigned."""
         self._check_spiking()
         found = potentials(self.network.tables, self.ids)
         return found.item() if isinstance(self, Neuron) else snapshot(found)
@@ -120,7 +123,12 @@ class Neurons(Handle):
 
     @property
     def effect(self) -> Any:
-        """With "excitatory" or "inhibitory", outgoing weights keep that sign under learning."""
+        """The sign that outgoing weights must keep: "excitatory", "inhibitory" or None for either.
+
+        Under plasticity and `train`, such a weight stops at 0 rather than change sign. One that
+        starts with the wrong sign is an error. A group gives a list, and is assigned one value.
+        It cannot be set in a settling network.
+        """
         names, signs = {sign: name for name, sign in EFFECTS.items()}, self._read("sign")
         return names[signs] if isinstance(signs, int) else [names[sign] for sign in signs]
 
@@ -136,14 +144,24 @@ class Neurons(Handle):
 
     @property
     def incoming(self) -> "Synapses":
+        """The `Synapses` that end here."""
         return self.network.between(self.network.neurons, self)
 
     @property
     def outgoing(self) -> "Synapses":
+        """The `Synapses` that start here."""
         return self.network.between(self, self.network.neurons)
 
     def clamp(self, state: Any = None) -> None:
-        """Hold the state where it is, or at the one given, until `release`."""
+        """Hold the state, so that the neuron does not update, until `release`.
+
+        A clamped spiking neuron is silent.
+
+        Parameters
+        ----------
+        state : float or array_like, optional
+            The state to hold: one value, or one for each neuron. By default the present one.
+        """
         if state is not None:
             state = one_each("state", state, len(self.ids))  # checked before anything changes
         with self.network.tables.writing():
@@ -152,6 +170,7 @@ class Neurons(Handle):
                 self.state = state
 
     def release(self) -> None:
+        """Undo `clamp`, so that the neuron updates again."""
         self.clamped = False
 
     def freeze(self) -> None:
@@ -160,6 +179,7 @@ class Neurons(Handle):
             self.frozen = self.incoming.frozen = True
 
     def unfreeze(self) -> None:
+        """Let learning change the bias and the incoming weights again."""
         with self.network.tables.writing():
             self.frozen = self.incoming.frozen = False
 
@@ -167,7 +187,28 @@ class Neurons(Handle):
 class Neuron(Neurons):
     """Sums its weighted inputs and its bias, and turns that into its state by its activation.
 
-    A product neuron multiplies its weighted inputs instead, and then adds its bias.
+    A product neuron multiplies its weighted inputs instead, and a max neuron takes the largest.
+    Then they add their bias.
+
+    Get one from `Network.add_neuron`, `net[name]` or a `Group`. It is a handle: the numbers live in
+    the network, so assigning to `state`, `bias` or `activation` takes effect even during a run.
+
+    Attributes
+    ----------
+    network : Network
+        The network that it belongs to.
+    id : int
+        Its number in that network, counted from 0 in the order of adding, and never used again.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> h = net.add_neuron("h", "tanh")
+    >>> h.bias = 0.5
+    >>> h.clamp(1)
+    >>> net["h"]
+    <Neuron 'h': tanh, bias 0.5, state 1, clamped>
     """
 
     __slots__ = ("id",)
@@ -184,6 +225,7 @@ class Neuron(Neurons):
 
     @property
     def name(self) -> str:
+        """The string by which `net[name]` finds it."""
         return self.network.tables.names[self.id]
 
     @property
@@ -199,10 +241,12 @@ class Neuron(Neurons):
 
     @property
     def ids(self) -> Array:
+        """Its `id`, as an array of one."""
         self.check_exists()
         return np.array([self.id])
 
     def check_exists(self) -> None:
+        """Raise `RemovedError` if the neuron has been removed."""
         if not self.network.tables.neurons.item("present", self.id):
             raise RemovedError(f"The neuron {self.name!r} was removed from its network.")
 

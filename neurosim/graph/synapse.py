@@ -25,7 +25,27 @@ if TYPE_CHECKING:
 class Synapse(Handle, Attributes):
     """Carries its source's state, times its weight, to its target after its delay.
 
-    It is also the edge's data in `net.graph`, so `synapse["weight"]` is `synapse.weight`.
+    Get one from `Network.connect`, `Network.synapse` or `Synapses`. It is a handle: the numbers
+    live in the network, so an assignment takes effect even during a run.
+
+    It is also the edge's data in `net.graph`, so `synapse["weight"]` is `synapse.weight`. Any key
+    but "weight", "delay" and "frozen" is a note of your own.
+
+    Attributes
+    ----------
+    network : Network
+        The network that it belongs to.
+    id : int
+        Its row in that network's tables, which is never used again.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> synapse = net.connect(net.add_input("x"), net.add_neuron("y"))
+    >>> synapse.weight, synapse.delay = 0.5, 2
+    >>> synapse
+    <Synapse x → y: weight 0.5, delay 2>
     """
 
     __slots__ = ("_source", "_target", "id")
@@ -47,16 +67,24 @@ class Synapse(Handle, Attributes):
 
     @property
     def source(self) -> Neuron:
+        """The `Neuron` that it starts from."""
         self.check_exists()
         return Neuron(self.network, self._source)
 
     @property
     def target(self) -> Neuron:
+        """The `Neuron` that it ends on."""
         self.check_exists()
         return Neuron(self.network, self._target)
 
     @property
     def weight(self) -> float:
+        """The factor on the signal, or what a spike adds to the target's potential.
+
+        An assignment also reaches the synapses tied to this one, by symmetry or in a convolution.
+        So a loop of `synapse.weight *= 2` over tied synapses is undone and raises an error. Write
+        `net.synapses.weight = 2 * net.synapses.weight`.
+        """
         tables = self._tables()
         tables.last_read = self.id
         return tables.synapses.item("weight", self.id)
@@ -80,6 +108,7 @@ class Synapse(Handle, Attributes):
 
     @property
     def delay(self) -> float:
+        """How long a signal takes, in steps, sweeps or ms. Assign 0, or at least 1e-9."""
         tables = self._tables()
         tables.last_read = self.id
         if "delay" not in tables.synapses:
@@ -116,7 +145,7 @@ class Synapse(Handle, Attributes):
 
     @property
     def plasticity(self) -> Plasticity | None:
-        """The rule by which the weight changes during a run, such as `ns.STDP()`."""
+        """The rule by which the weight changes during a run, such as `ns.STDP()`, or None."""
         tables = self._tables()
         return tables.rules[tables.get_synapses(np.array([self.id]), "rule").item()]
 
@@ -125,16 +154,24 @@ class Synapse(Handle, Attributes):
         self._set("rule", _rule_number(self._tables(), rule))
 
     def freeze(self) -> None:
+        """Keep learning away from the weight. You can still assign to it."""
         self.frozen = True
 
     def unfreeze(self) -> None:
+        """Let learning change the weight again."""
         self.frozen = False
 
     def row(self) -> tuple[int, int, int]:
-        """Its id and those of its ends, as a row of a `Listing`."""
+        """Give its id and those of its ends, as a row of `Synapses.listing`.
+
+        Returns
+        -------
+        id, source, target : int
+        """
         return self.id, self._source, self._target
 
     def check_exists(self) -> None:
+        """Raise `RemovedError` if the synapse has been removed."""
         self._tables()
 
     def _tables(self) -> Tables:
@@ -218,8 +255,27 @@ def _column(attribute: str) -> Any:
 class Synapses(Handle):
     """Some synapses of a network, less those that have been removed since.
 
-    Index with a number for one `Synapse`, or with a slice, a mask or a list for a selection:
-    `net.synapses[abs(net.synapses.weight) < 0.1]`.
+    Get them from `net.synapses`, `Network.connect`, `Network.between`, or a neuron's `incoming` and
+    `outgoing`. Index with a number for one `Synapse`, or with a slice, a mask or a list for a
+    selection: `net.synapses[abs(net.synapses.weight) < 0.1]`.
+
+    `weight`, `delay` and `frozen` are flat, read-only copies. Change them by assignment.
+
+    Attributes
+    ----------
+    network : Network
+        The network that they belong to.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> synapses = net.connect(net.add_input("x"), net.add_group("y", 3), weight=[1, 2, 3])
+    >>> synapses.weight = 2 * synapses.weight
+    >>> synapses[synapses.weight > 3].weight
+    array([4., 6.])
+    >>> synapses[0]
+    <Synapse x → y[0]: weight 2>
     """
 
     __slots__ = ("_list",)
@@ -234,7 +290,7 @@ class Synapses(Handle):
 
     @property
     def plasticity(self) -> Any:
-        """Each synapse's rule. Assign one rule for all."""
+        """A list of each synapse's rule, or None. Assign one for all, such as `ns.STDP()`."""
         tables = self.network.tables
         return [tables.rules[number] for number in tables.get_synapses(self.listing().ids, "rule")]
 
@@ -244,13 +300,21 @@ class Synapses(Handle):
         tables.set_synapses(listing, "rule", np.full(len(listing.ids), _rule_number(tables, rule)))
 
     def listing(self) -> Listing:
-        """The ids of the synapses and of their ends."""
+        """List the ids of the synapses and of their ends.
+
+        Returns
+        -------
+        ids, sources, targets : ndarray of int
+            A named tuple. Each array has an entry for each synapse, in the order of `weight`.
+        """
         return self.network.tables.present(self._list())
 
     def freeze(self) -> None:
+        """Keep learning away from the weights. You can still assign to them."""
         self.frozen = True
 
     def unfreeze(self) -> None:
+        """Let learning change the weights again."""
         self.frozen = False
 
     def __len__(self) -> int:

@@ -11,6 +11,8 @@ from neurosim.neurons.model import GradedModel
 class Activation(GradedModel):
     """An activation of your own, to give to `add_neuron` or `add_group` in place of a name.
 
+    It is called in Python for each value, so it is far slower than a built-in one.
+
     Parameters
     ----------
     name : str
@@ -22,8 +24,12 @@ class Activation(GradedModel):
 
     Examples
     --------
-    >>> Activation("square", lambda x: x * x, derivative=lambda x: 2 * x)
+    >>> import neurosim as ns
+    >>> square = ns.Activation("square", lambda x: x * x, derivative=lambda x: 2 * x)
+    >>> square
     Activation('square')
+    >>> ns.Network().add_neuron("y", square)
+    <Neuron 'y': square, bias 0, state 0>
     """
 
     name: str = field()
@@ -36,7 +42,18 @@ class Activation(GradedModel):
         return self.derivative is not None
 
     def deltas(self, inputs: Any, outputs: Any, errors: Any) -> list[float]:
-        """Each error, ∂loss/∂output, times the derivative. Without one, no error passes."""
+        """Multiply each error by the derivative. Without a derivative, no error passes.
+
+        Parameters
+        ----------
+        inputs, outputs, errors : sequence of float
+            Each neuron's summed input, its output, and its error, ∂loss/∂output.
+
+        Returns
+        -------
+        list of float
+            Each neuron's delta, ∂loss/∂input.
+        """
         slopes = [self.derivative(input) if self.derivative else 0.0 for input in inputs]
         return [error * slope for error, slope in zip(errors, slopes, strict=True)]
 

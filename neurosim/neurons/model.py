@@ -1,4 +1,4 @@
-"""What a kind of neuron must say of itself. The engine, files and pictures ask; none has a list.
+"""The interface of a neuron model. The engine, files and pictures know models only through it.
 
 To add a built-in one, subclass `GradedModel` in a file of its own, and name it in `__init__.py`.
 """
@@ -33,35 +33,113 @@ class GradedModel(NeuronModel):
 
     @staticmethod
     def combine(total: Any, term: Any) -> Any:
-        """Take one more term into the total."""
+        """Take one more term into the total.
+
+        Parameters
+        ----------
+        total, term : float
+            The combination so far, and the next weight × signal.
+
+        Returns
+        -------
+        float
+            The new total: by default the sum.
+        """
         return total + term
 
     @staticmethod
     def partials(total: Any, term: Any) -> tuple[Any, Any]:
-        """The derivatives of `combine`, by the total and by the term."""
+        """Differentiate `combine`.
+
+        Parameters
+        ----------
+        total, term : float
+            The arguments of `combine`.
+
+        Returns
+        -------
+        by_total, by_term : float
+            Its derivative by each.
+        """
         return 1.0, 1.0
 
     @staticmethod
     def function(input: Any) -> Any:
+        """Turn one neuron's input into its output.
+
+        Parameters
+        ----------
+        input : float
+            The bias plus the combination of the terms.
+
+        Returns
+        -------
+        float
+            The output. Step, sign and softmax neurons give theirs by `outputs` instead.
+        """
         return input
 
     @staticmethod
     def slope(output: Any) -> Any:
-        """∂output/∂input, from the output."""
+        """Differentiate `function`, given its result. An `Activation` has `derivative` instead.
+
+        Parameters
+        ----------
+        output : float
+            The neuron's output, not its input.
+
+        Returns
+        -------
+        float
+            ∂output/∂input.
+        """
         return 1.0
 
     def energy(self, states: Any) -> Any:
         """What neurons in these states add to a settling network's energy: ∫₀ˢ f⁻¹ (Hopfield 1984).
 
         With this term, no update of a neuron with a rising function f raises the energy.
+
+        Parameters
+        ----------
+        states : float or ndarray
+            Each neuron's state, s.
+
+        Returns
+        -------
+        float or ndarray
+            Each one's term. It is NaN for a model that has none, such as an `Activation`.
         """
         return math.nan * states
 
     def combination(self, terms: Sequence[float]) -> float:
+        """Take all of a neuron's terms together, by `combine`.
+
+        Parameters
+        ----------
+        terms : sequence of float
+            Weight × signal, for each incoming synapse.
+
+        Returns
+        -------
+        float
+            The neuron's input, less its bias. It is 0 if there are no terms.
+        """
         return reduce(self.combine, terms) if len(terms) else 0.0
 
     def term_slopes(self, terms: Sequence[float]) -> list[float]:
-        """∂combination/∂term for each term: the chain rule, back along the running totals."""
+        """Differentiate `combination` by the chain rule, back along the running totals.
+
+        Parameters
+        ----------
+        terms : sequence of float
+            Weight × signal, for each incoming synapse.
+
+        Returns
+        -------
+        list of float
+            ∂combination/∂term, for each term.
+        """
         totals, slopes, carried = list(accumulate(terms, self.combine)), [], 1.0
         for k in range(len(terms) - 1, -1, -1):
             by_total, by_term = self.partials(totals[k - 1], terms[k]) if k else (0, 1)
@@ -70,11 +148,35 @@ class GradedModel(NeuronModel):
         return slopes[::-1]
 
     def outputs(self, inputs: Sequence[float], tie: float) -> list[float]:
-        """For a pool, or a neuron alone. An input within `tie` of a threshold has reached it."""
+        """Turn inputs into outputs, for a softmax pool or a neuron alone.
+
+        Parameters
+        ----------
+        inputs : sequence of float
+            Each neuron's input, with its bias.
+        tie : float
+            An input within this distance of a threshold has reached it.
+
+        Returns
+        -------
+        list of float
+            Each neuron's output.
+        """
         return [self.function(input) for input in inputs]
 
     def deltas(self, inputs: Any, outputs: Any, errors: Any) -> list[float]:
-        """From each one's error, ∂loss/∂output, its delta, ∂loss/∂input."""
+        """Carry errors back from outputs to inputs, for a softmax pool or a neuron alone.
+
+        Parameters
+        ----------
+        inputs, outputs, errors : sequence of float
+            Each neuron's input, its output, and its error, ∂loss/∂output.
+
+        Returns
+        -------
+        list of float
+            Each neuron's delta, ∂loss/∂input.
+        """
         return [error * self.slope(output) for output, error in zip(outputs, errors, strict=True)]
 
     def __eq__(self, other: object) -> bool:

@@ -21,7 +21,25 @@ class Source(SpikingModel):
 
 @dataclass(frozen=True)
 class Poisson(Source):
-    """Fires at random, `rate` times a second."""
+    """A spiking neuron that fires at random, whatever reaches it.
+
+    Its train follows from the simulation's seed, the neuron's name and the rate.
+
+    Parameters
+    ----------
+    rate : float
+        The mean number of spikes a second, from 0 to 1,000,000.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network("spiking")
+    >>> noise = net.add_group("noise", 100, ns.Poisson(rate=20))
+    >>> sim = ns.Simulation(net, seed=0)
+    >>> _ = sim.run(until=10_000)
+    >>> round(sim.trace.rates(noise).mean())
+    20
+    """
 
     rate: float
 
@@ -31,7 +49,24 @@ class Poisson(Source):
 
 @dataclass(frozen=True, init=False)
 class SpikeTimes(Source):
-    """Fires at these times on the simulation's clock. A list of lists has a train a neuron."""
+    """A spiking neuron that fires at given times, whatever reaches it.
+
+    Parameters
+    ----------
+    times : sequence of float, or a sequence of those
+        In ms on the simulation's clock, in any order. A list of lists gives each neuron of a group
+        its own train. A time given twice, or one that has already passed, is an error.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network("spiking")
+    >>> cue = net.add_group("cue", 2, ns.SpikeTimes([[1, 5], [3]]))
+    >>> sim = ns.Simulation(net)
+    >>> _ = sim.run(until=10)
+    >>> sim.trace.trains(cue)
+    [array([1., 5.]), array([3.])]
+    """
 
     times: tuple[Any, ...]
 
@@ -41,7 +76,18 @@ class SpikeTimes(Source):
         object.__setattr__(self, "times", tuple(map(_train, given)) if several else _train(given))
 
     def for_each(self, count: int) -> list["SpikeTimes"]:
-        """The trains of so many neurons, or the one that they all have."""
+        """Share out the trains among some neurons.
+
+        Parameters
+        ----------
+        count : int
+            The number of neurons. For a list of lists, it must be the number of trains.
+
+        Returns
+        -------
+        list of SpikeTimes
+            One for each neuron, or only this one if they all have the same train.
+        """
         if not (self.times and isinstance(self.times[0], tuple)):
             return [self]
         if len(self.times) != count:

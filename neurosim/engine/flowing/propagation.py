@@ -38,11 +38,37 @@ from neurosim.graph.storage.tables import Tables
 
 @exclusive
 def predict(network: Network, X: ArrayLike, *, carry: bool = False) -> Any:
-    """The outputs for each example, or for each step of each sequence.
+    """Give a flowing network's outputs for each example, or for each step of each sequence.
 
-    X is (examples, inputs), (examples, time, inputs), or a list of sequences of any lengths. Each
-    sequence starts at rest, and the network is left as it was. With `carry`, one sequence goes on
-    from the network's state and leaves it in its last; `net.reset()` brings it to rest.
+    Each sequence starts at rest, and the network is left as it was. A clamped neuron keeps its
+    state in every example, and no plasticity applies.
+
+    Parameters
+    ----------
+    network : Network
+        A flowing network with outputs. Any delays must be whole numbers.
+    X : array_like
+        (examples, inputs), (examples, time, inputs), or a list of (time, inputs) sequences of any
+        lengths. A network with delays needs sequences. One without also takes one flat example. If
+        the inputs are one grid, each example may have its shape.
+    carry : bool, default False
+        If True, one sequence goes on from the network's state and leaves it in its last.
+        `net.reset()` brings it to rest.
+
+    Returns
+    -------
+    ndarray or list of ndarray
+        In the form of X, with outputs in place of inputs. It is a list if the lengths differ.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> x = net.add_group("x", 2, input=True)
+    >>> _ = net.connect(x, net.add_neuron("and", "step", bias=-1.5, output=True))
+    >>> ns.predict(net, [[0, 1], [1, 1]])
+    array([[0.],
+           [1.]])
     """
     tables = network.tables
     (data, form), steps = as_inputs(tables, X), tables.from_structure(plan)
@@ -66,7 +92,37 @@ def predict(network: Network, X: ArrayLike, *, carry: bool = False) -> Any:
 
 @exclusive
 def loss(network: Network, X: ArrayLike, Y: ArrayLike, loss: Loss | None = None) -> float:
-    """The mean loss on some examples, as `train` and `gradients` measure it."""
+    """Give the mean loss on some examples, as `train` and `gradients` measure it.
+
+    Parameters
+    ----------
+    network : Network
+        A flowing network with outputs. It is left as it was.
+    X : array_like
+        (examples, inputs), (examples, time, inputs), or any other form that `predict` takes.
+    Y : array_like
+        The targets, as (examples, outputs) or as class labels 0, 1, 2, ... For sequences those are
+        for the last step; with a time axis after the first, they are for every step. The masked
+        entries of a `numpy.ma` array do not count.
+    loss : {"mse", "cross_entropy"}, optional
+        "mse" is the mean of (output − y)² over examples and outputs. "cross_entropy" is the mean of
+        −Σ y log p over examples, for softmax outputs or for linear ones taken as class scores. For
+        logistic outputs it is the mean of −y log p − (1 − y) log(1 − p) over examples and outputs.
+        The default is "cross_entropy" for softmax outputs, and for linear ones that are given class
+        labels; otherwise "mse".
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> _ = net.connect(net.add_input(), net.add_neuron(output=True), weight=2)
+    >>> ns.loss(net, [[1], [2]], [[2], [3]])
+    0.5
+    """
     return mean_loss(network.tables, as_data(network.tables, X, Y, loss)[0])
 
 
@@ -81,7 +137,23 @@ def summed_loss(tables: Tables, data: Data) -> Array:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Readings:
-    """A number for every neuron, example and step. Index it with a neuron, a group or a name."""
+    """A number for every neuron, example and step. Index it with a neuron, a group or a name.
+
+    `Activity.input` is one. Indexing gives an array in the form of X: (examples, neurons) or
+    (examples, time, neurons), or a list for sequences of different lengths. For a single neuron
+    the last axis is dropped.
+
+    Attributes
+    ----------
+    network : Network
+        The network that was run.
+    values : ndarray of shape (time, ids, examples)
+        All the numbers. Shorter sequences are padded.
+    lengths : ndarray of int
+        The number of steps in each example.
+    form : {"one", "rows", "sequences", "ragged"}
+        Whether X was one flat example, a row for each, or sequences of one length or of several.
+    """
 
     network: Network
     values: Array  # (time, id, example)
@@ -105,14 +177,50 @@ class Readings:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Activity(Readings):
-    """Every neuron's output. `input` has its summed input in the same way."""
+    """Every neuron's output, as `activity` gives it. Index it with a neuron, a group or a name.
+
+    Indexing gives an array in the form of X: (examples, neurons) or (examples, time, neurons), or a
+    list for sequences of different lengths. For a single neuron the last axis is dropped.
+
+    Attributes
+    ----------
+    input : Readings
+        Every neuron's summed input, with its bias, indexed in the same way.
+    network, values, lengths, form
+        As in `Readings`.
+    """
 
     input: Readings
 
 
 @exclusive
 def activity(network: Network, X: ArrayLike, *, carry: bool = False) -> Activity:
-    """Like `predict`, but for every neuron: `activity(net, X)[neuron_or_group]`."""
+    """Run examples as `predict` does, but keep the input and output of every neuron.
+
+    Parameters
+    ----------
+    network : Network
+        A flowing network. Any delays must be whole numbers.
+    X : array_like
+        (examples, inputs), (examples, time, inputs), or any other form that `predict` takes.
+    carry : bool, default False
+        If True, one sequence goes on from the network's state and leaves it in its last. Otherwise
+        each starts at rest, and the network is left as it was.
+
+    Returns
+    -------
+    Activity
+        Index it, or its `input`, with a neuron, a group or a name. It may hold up to 8 GB.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> _ = net.connect(net.add_input("x"), net.add_neuron("h", "relu"), weight=2)
+    >>> run = ns.activity(net, [[-1], [3]])
+    >>> run["h"], run.input["h"]
+    (array([0., 6.]), array([-2.,  6.]))
+    """
     tables = network.tables
     data, form = as_inputs(tables, X)
     work = workspace(tables, tables.from_structure(plan), *data.X.shape[1::-1], keeps=True)

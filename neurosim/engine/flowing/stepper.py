@@ -12,7 +12,7 @@ STEP_VALUES = 200_000  # how many neurons × steps it takes at once
 
 
 class Stepper:
-    """It keeps the steps that delays can still reach, so a step costs the same for any delay."""
+    """Runs steps ahead, and keeps those that delays still reach, so long delays cost no more."""
 
     def __init__(self, tables: Tables) -> None:
         self.tables, self.plan, size = tables, tables.from_structure(plan), tables.neurons.count
@@ -20,7 +20,7 @@ class Stepper:
         self.work = workspace(tables, self.plan, 2 * self.most, 1, keeps=True)
         self.values, self.summed = (rows.reshape(-1, size) for rows in self.work[:2])
         self.row = 0  # the first of the past steps in `values`
-        self.step: float | None = None  # the one that follows those
+        self.step: float | None = None  # the time of the step after those; None if they are stale
 
     def forget(self) -> None:
         """The past has been amended, and must be read again."""
@@ -44,6 +44,6 @@ class Stepper:
         return self.summed[:count], self.values[self.row + memory : self.row + memory + count]
 
     def keep(self, count: int) -> None:
-        """So many of those steps have now happened."""
+        """Accept the first `count` steps of the latest `look` as having happened."""
         assert self.step is not None
         self.row, self.step = self.row + count, self.step + count

@@ -81,7 +81,7 @@ def workspace(
 
 
 class Spares(dict[tuple[int, int], Work]):
-    """Small workspaces, kept since one example takes less time than making its workspace."""
+    """Small workspaces for reuse, since making one takes longer than running one example."""
 
     def __init__(self, tables: Tables) -> None: ...
 

@@ -31,7 +31,7 @@ EDITION = zlib.crc32(b"".join(_SOURCES))
 
 
 class _Notice(event.Listener):
-    """Tells a person who is waiting why, once. It hears of other libraries' functions too."""
+    """Says once that kernels are compiling. numba also calls it for other libraries' code."""
 
     is_due = True
     count = 0  # of the times that numba has compiled or loaded something

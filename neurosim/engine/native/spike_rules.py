@@ -32,7 +32,11 @@ IMPURE = ("RAISE", "STORE_ATTR", "STORE_GLOBAL", "DEREF", "SUBSCR", "IMPORT", "B
 
 
 def updater(methods: list[Any], show: Callable[..., None]) -> Callable[..., float]:
-    """`show(slots, memory, values)` keeps new values, if any, and shows the rule its variables."""
+    """Make the function that applies a rule's `METHODS` to one synapse at one event.
+
+    `show(slots, memory, values)` stores the variables' new values, if any, in the synapse's memory.
+    Then it copies them to where the rule's methods read them.
+    """
     drift, on_arrival, on_spike, after_arrival, after_spike, bounded = methods
 
     def update(rule: Any, slots: Any, memory: Array, event: int, weight: float, time: float) -> Any:

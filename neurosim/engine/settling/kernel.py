@@ -22,7 +22,8 @@ PROGRESS = np.dtype(
     [("key", "u8"), ("first_energy", "f8"), ("energy", "f8")]
     + [(name, "i8") for name in ("sweep", "place", "size", "changes", "ending", "period")]
     + [("marked", "i8"), ("patience", "i8")]  # for finding cycles
-    + [("metropolis", "i8"), ("origin", "f8"), ("time", "f8")],  # of sweep 0, and of the latest
+    # `origin` is the time at which sweep 0 began, and `time` that of the latest wake-up.
+    + [("metropolis", "i8"), ("origin", "f8"), ("time", "f8")],
 )
 
 

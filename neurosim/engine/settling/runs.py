@@ -120,7 +120,7 @@ def run_of(simulation: Simulation, limit: int) -> Run:
 def _simulate(
     network: Network, start: Array, free: Array, seed: Seed, order: Order, limit: int
 ) -> Run:
-    """The long way, for what the kernel cannot do alone: delays, and graded neurons."""
+    """Use a `Simulation` for what the kernel cannot do alone: delays, and graded neurons."""
     twin = network.copy()
     twin.reset()
     twin.neurons.state, twin.neurons.clamped = start[twin.neurons.ids], ~free[twin.neurons.ids]

@@ -1,4 +1,4 @@
-"""A spiking network as its kernel reads it. `circuit.py` says what a branch is."""
+"""A spiking network as its kernel reads it. A branch is the part of an axon with one delay."""
 
 import hashlib
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ class Cells(NamedTuple):
     since: Array
     state: Array
     weights: Array
-    first: Array  # for each branch, its first place in the next two
+    first: Array  # for each branch, its first place in `synapses` and `targets`
     synapses: Array
     targets: Array
     owners: Array  # the neuron whose axon each branch is
@@ -57,11 +57,11 @@ class Plastic(NamedTuple):
     next_tied: Array  # and the next, round a ring
     change: Array  # by leader: the sum so far in this instant, or NaN
     changed: Array  # the leaders that have one
-    largest: float  # that a weight can be
+    largest: float  # the largest size that a weight can have
 
 
 class Models(NamedTuple):
-    """By the numbers in the column "activation"."""
+    """The models in use, as arrays that the column "activation" indexes."""
 
     kinds: Array
     firsts: Array

@@ -32,7 +32,23 @@ MAX_QUENCH = 1000  # sweeps
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Annealing:
-    """Where each run ended, and how its energy fell on the way."""
+    """Where each run of `anneal` ended, and how its energy fell on the way.
+
+    Attributes
+    ----------
+    network : Network
+        The network that was annealed.
+    states : ndarray of int, of shape (runs, neurons)
+        Each run's last state.
+    energies : ndarray
+        Each run's last energy.
+    temperatures : ndarray
+        The temperature in each sweep.
+    times : ndarray of int
+        The numbers of sweeps after which `history` was taken, from 0.
+    history : ndarray of shape (times, runs)
+        Each run's energy at those times.
+    """
 
     network: Network
     states: Array  # (runs, neurons)
@@ -46,21 +62,34 @@ class Annealing:
 
     @property
     def best(self) -> int:
-        """The run that ended lowest."""
+        """The index of the run that ended lowest."""
         return int(self.energies.argmin())
 
     @property
     def state(self) -> Array:
+        """The last state of the best run."""
         return self.states[self.best]
 
     @property
     def energy(self) -> float:
+        """The last energy of the best run."""
         return float(self.energies[self.best])
 
     def simulation(self, run: int | None = None) -> Simulation:
-        """One run, by default the best, ready to go again as a `Simulation` of a copy.
+        """Set up one run to go again, flip for flip, on a copy of the network.
 
-        Watch it, add processes, and `run` it. Left alone, it ends where that run did.
+        Watch it, add processes, and `run` it. Left alone, it ends where that run did. The network
+        must not have been edited since it was annealed.
+
+        Parameters
+        ----------
+        run : int, optional
+            The index of the run. By default the best.
+
+        Returns
+        -------
+        Simulation
+            At time 0, with a process that lowers its temperature after each sweep.
         """
         run = range(len(self.states))[self.best if run is None else run]
         now: Any = self.network.tables.from_values(couplings)
@@ -89,14 +118,31 @@ class Annealing:
         return simulation
 
     def trace_of(self, run: int | None = None) -> Trace:
-        """Every flip of one run."""
+        """Repeat one run, and record every flip.
+
+        Parameters
+        ----------
+        run : int, optional
+            The index of the run. By default the best.
+
+        Returns
+        -------
+        Trace
+            Of a copy of the network.
+        """
         simulation = self.simulation(run)
         simulation.run(limit=len(self.temperatures) + MAX_QUENCH)
         return simulation.trace
 
     @cached_property
     def trace(self) -> Trace:
-        """Every flip of the best run."""
+        """Every flip of the best run.
+
+        Returns
+        -------
+        Trace
+            That of `trace_of()`, made on first use and then kept.
+        """
         return self.trace_of()
 
     def __repr__(self) -> str:
@@ -119,11 +165,49 @@ def anneal(
 ) -> Annealing:
     """Cool several runs from random states, and leave the network in the lowest state found.
 
-    schedule: "fitted" to the weights; "linear" or "geometric" from `hot` to `cold`, by default the
-        fitted ends; or your own temperatures, which share the sweeps equally.
-    sweeps: by default 700, fewer for a dense network, or one for each of your own temperatures.
-        After them, each run goes on at temperature 0 until no flip lowers its energy.
-    threads: by default, one for each core. The result does not depend on it.
+    This is simulated annealing (Kirkpatrick, Gelatt and Vecchi 1983), with Metropolis flips. After
+    its sweeps, each run goes on at temperature 0 until no flip lowers its energy.
+
+    Parameters
+    ----------
+    network : Network
+        A settling network of sign and step neurons, with symmetric weights and no delays or
+        synapses from a neuron to itself. Clamped neurons keep their states.
+    sweeps : int, optional
+        The length of each run. By default 700, falling to 300 for a dense network, or one for each
+        of your own temperatures.
+    runs : int, default 32
+        The number of runs. They go 32 side by side, so fewer are no quicker. Runs × neurons may be
+        up to 10⁹.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starts and the noise. By default they vary.
+    schedule : {"fitted", "linear", "geometric"} or array_like, default "fitted"
+        "fitted" to the weights: from 0.8 to 0.12 of the neurons' RMS inputs, with time at every
+        scale. "linear" or "geometric" from `hot` to `cold`. Or your own temperatures, which share
+        the sweeps equally.
+    hot, cold : float, optional
+        The first and the last temperature, by default the fitted ends. Giving either makes "fitted"
+        linear. They cannot go with your own temperatures.
+    threads : int, optional
+        By default one for each core, each with 32 runs at a time. The result does not depend on it.
+    progress : bool, optional
+        Whether to show a bar. By default it appears after 2 s, in a terminal or a notebook.
+
+    Returns
+    -------
+    Annealing
+        The best `state` and `energy`, and those of every run.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network("settling")
+    >>> spins = net.add_group("spins", 4, "sign")
+    >>> _ = net.connect(spins, spins, weight=-1, symmetric=True)
+    >>> ns.anneal(net, sweeps=50, seed=0)
+    <Annealing: 32 runs of 50 sweeps, lowest energy -2>
+    >>> int(net.state.sum())
+    0
     """
     tables, rng = network.tables, generator(seed)
     wired = tables.from_values(couplings)

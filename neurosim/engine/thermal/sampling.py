@@ -35,12 +35,47 @@ def sample(
     thin: int = 2,
     tempering: bool | None = None,
 ) -> Array:
-    """States of a run at one temperature, as (count, neurons). The network's own is left alone.
+    """Draw states from the Boltzmann distribution, P(state) = exp(−E / T) / Z.
 
-    The run starts at random, goes for `burn_in` sweeps, and then gives a state every `thin` sweeps.
+    A run starts at random, goes for `burn_in` sweeps, and then gives a state every `thin` sweeps.
     It would stay in one valley if that were deep. So it is offered jumps between the valleys that
-    other runs have found, and with `tempering`, the default up to 100 free neurons, it swaps states
-    with hotter runs. Both leave the distribution exact. `tempering=False` gives the plain run.
+    other runs have found, and it may swap states with hotter runs (parallel tempering). Both leave
+    the distribution exact.
+
+    Parameters
+    ----------
+    network : Network
+        A settling network of sign and step neurons, with symmetric weights and no delays or
+        synapses from a neuron to itself. Its own state is left alone. Clamped neurons keep theirs.
+    count : int
+        The number of samples. Samples × neurons may be up to 10⁹.
+    temperature : float, default 1
+        T, in units of energy.
+    seed : int or numpy.random.Generator, optional
+        Fixes the samples. By default they vary.
+    burn_in : int, default 500
+        The sweeps to discard at the start.
+    thin : int, default 2
+        The sweeps from one sample to the next.
+    tempering : bool, optional
+        By default it swaps with hotter runs if up to 100 neurons are free. True does so at any
+        size. False gives the plain run, with no jumps either.
+
+    Returns
+    -------
+    ndarray of int, of shape (count, neurons)
+        A state in each row.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network("settling")
+    >>> _ = net.connect(net.add_neuron("a", "sign"), net.add_neuron("b", "sign"), symmetric=True)
+    >>> samples = ns.sample(net, 5000, seed=0)
+    >>> samples.shape
+    (5000, 2)
+    >>> ns.exact(net).compare(samples).distance < 0.05
+    True
     """
     tables, rng = network.tables, generator(seed)
     wired = tables.from_values(couplings)
@@ -92,7 +127,21 @@ def find_valleys(
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Distribution:
-    """Every state of a small network, counted in binary over its free neurons."""
+    """Every state of a small network with its probability, exp(−E / T) / Z, as `exact` gives it.
+
+    Attributes
+    ----------
+    states : ndarray of int, of shape (states, neurons)
+        Every state, counted in binary over the free neurons.
+    energies, probabilities : ndarray
+        One for each state.
+    log_partition : float
+        log Z, or NaN at temperature 0.
+    temperature : float
+        T, in units of energy.
+    free : ndarray of int
+        The columns of `states` that vary.
+    """
 
     states: Array  # (states, neurons)
     energies: Array
@@ -103,10 +152,22 @@ class Distribution:
 
     @property
     def partition(self) -> float:
+        """The partition function, Z = Σ exp(−E / T). If it overflows, use `log_partition`."""
         return float(np.exp(self.log_partition))
 
     def compare(self, samples: ArrayLike) -> Comparison:
-        """How often each state comes up in some samples."""
+        """Count how often each state comes up in some samples.
+
+        Parameters
+        ----------
+        samples : array_like of shape (count, neurons)
+            As `sample` gives them. Each row must be one of `states`.
+
+        Returns
+        -------
+        Comparison
+            Their `frequencies`, and their `distance` from this distribution.
+        """
         rows = as_finite("samples", samples)
         if rows.ndim != 2 or rows.shape[1] != self.states.shape[1] or not len(rows):
             raise NeurosimError(
@@ -128,6 +189,18 @@ class Distribution:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
+    """Samples set against the exact distribution, as `Distribution.compare` gives them.
+
+    Attributes
+    ----------
+    exact : Distribution
+        What they are compared with.
+    frequencies : ndarray
+        The share of the samples in each of `exact.states`.
+    count : int
+        The number of samples.
+    """
+
     exact: Distribution
     frequencies: Array
     count: int
@@ -143,7 +216,32 @@ class Comparison:
 
 @exclusive
 def exact(network: Network, temperature: float = 1.0) -> Distribution:
-    """The whole distribution, given the clamped neurons, for up to 20 that are free."""
+    """Work out the whole Boltzmann distribution, P(state) = exp(−E / T) / Z, by listing the states.
+
+    Parameters
+    ----------
+    network : Network
+        A settling network of sign and step neurons, with symmetric weights and no delays or
+        synapses from a neuron to itself. Up to 20 neurons may be free.
+    temperature : float, default 1
+        T, in units of energy. At 0 the lowest states share all the probability equally.
+
+    Returns
+    -------
+    Distribution
+        Every state with its energy and probability, given the clamped neurons.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network("settling")
+    >>> _ = net.connect(net.add_neuron("a", "sign"), net.add_neuron("b", "sign"), symmetric=True)
+    >>> found = ns.exact(net)
+    >>> found.states.tolist()
+    [[-1, -1], [-1, 1], [1, -1], [1, 1]]
+    >>> found.probabilities.round(2)
+    array([0.44, 0.06, 0.06, 0.44])
+    """
     tables, temperature = network.tables, check_number("temperature", temperature, least=0)
     wired, ids = tables.from_values(couplings), network.neurons.ids
     if len(wired.free) > MAX_ENUMERATED:

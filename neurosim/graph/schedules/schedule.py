@@ -22,7 +22,10 @@ class Pace(NamedTuple):
 
 
 class Schedule:
-    """The defaults are those for graded neurons. Code elsewhere asks, and compares no names."""
+    """The traits of a schedule, which other code tests in place of its name.
+
+    The defaults are those for graded neurons.
+    """
 
     name: ClassVar[str]
     unit: ClassVar[str]  # of time
@@ -34,7 +37,7 @@ class Schedule:
     has_spikes = False  # whether a state is an instant, with a potential in between
 
     accepts: ClassVar[type[NeuronModel]] = GradedModel
-    advice = 'Use Network(schedule="spiking").'  # to whoever brings another model
+    advice = 'Use Network(schedule="spiking").'  # ends the error for a model of another kind
     usual_model: ClassVar[NeuronModel] = BUILT_IN["linear"]
     parameters: ClassVar[tuple[str, ...]] = ()  # of its models, as columns of floats
     columns: ClassVar[dict[str, type]] = {}  # others that its neurons need
@@ -70,7 +73,7 @@ class Schedule:
             tables.past.extend(rows)
 
     def sends_when_set(self, tables: "Tables", ids: Array) -> Any:
-        """Held neurons do. A free neuron's last signal is amended instead."""
+        """Which neurons send a new signal when set: held ones. Others amend their last signal."""
         return tables.neurons["clamped"][ids] | tables.neurons["is_input"][ids]
 
     def __str__(self) -> str:

@@ -62,7 +62,7 @@ class Spiking(Schedule):
             tables.synapses["memory"][ids[numbers == number], : len(start)] = start
 
     def states_set(self, tables: "Tables", ids: Array, old: Array) -> None:
-        """The engine makes a spike of such a state."""
+        """Nothing to do here: the engine turns a state that was set into a spike."""
 
 
 def potentials(tables: "Tables", ids: Array) -> Array:

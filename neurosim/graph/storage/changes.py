@@ -38,15 +38,15 @@ class Listener(Protocol):
 
 
 class Announcer:
-    """The part of `Tables` that knows who depends on them. A copy starts with nobody."""
+    """The part of `Tables` that holds its lock, caches and listener. A copy has new, empty ones."""
 
     past: Past
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.in_kernel = False  # whether a kernel that holds the columns is asking a user's model
-        self.last_read: Any = -1  # the synapses whose values were, and the loop that that was in
-        self.loop: Any = None
+        self.last_read: Any = -1  # the synapses last read, so that a rewrite can be recognised
+        self.loop: Any = None  # the rewrites of tied synapses so far; see `tied_loops`
         self.edition = 0  # goes up whenever anything but a state changes
         self._listener: Callable[[], Listener | None] = lambda: None
         self._by_structure: dict[Callable[..., Any], Any] = {}

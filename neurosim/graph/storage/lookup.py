@@ -96,7 +96,10 @@ class Lookup:
         return symmetric, Listing(ids, sources, targets)
 
     def sharers(self, listing: Listing) -> tuple[Array, Listing]:
-        """Every synapse that must stay equal to one of these, and for each, which one that is."""
+        """Find the synapses tied to these, by symmetry or in a convolution.
+
+        Returns `(which, others)`: synapse k of `others` is tied to synapse `which[k]` of `listing`.
+        """
         found = [self.twins(listing)]
         for block in self.patches:
             offsets, stop = listing.ids - block.start, len(block.sources) * block.size

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 MAX_NEURONS = 20_000_000
 MAX_SYNAPSES = 500_000_000
 
-LONE_POOL = -1  # that of the neurons that were made softmax one at a time
+LONE_POOL = -1  # the pool of the neurons that were made softmax one at a time
 
 
 class Tables(Lookup, Announcer):
@@ -60,7 +60,7 @@ class Tables(Lookup, Announcer):
 
         self.notes: dict[str, dict[int, dict[str, Any]]] = {"neuron": {}, "synapse": {}}
         self.graph_notes: dict[str, Any] = {}
-        self.stranded: list[tuple[Listing, Array]] = []  # lesioned, and waiting for their neurons
+        self.stranded: list[tuple[Listing, Array]] = []  # synapses to restore once their ends are
         self.past = Past(schedule.remembered)
 
     @contextmanager
@@ -158,7 +158,7 @@ class Tables(Lookup, Announcer):
 
     @property
     def longest_delay(self) -> float:
-        """Of all that the network has had."""
+        """The longest delay that any synapse of the network has ever had."""
         return self.past.reach
 
     def delay_of(self, ids: Array) -> Array:
@@ -195,7 +195,7 @@ class Tables(Lookup, Announcer):
     def add_synapse(
         self, source: int, target: int, weight: float, delay: float, flags: int
     ) -> None:
-        """It is not there until its flags are written, so that comes last."""
+        """Add one synapse. It exists once its flags are written, so they are written last."""
         self.schedule.before_rewiring(self)
         ids, columns = self.synapses.add_rows(1), self.synapses.arrays
         self.loose.add(ids.start, source, target)
@@ -230,7 +230,7 @@ class Tables(Lookup, Announcer):
                 self._delay_numbers[value] = len(self.delays)
                 self.delays.append(value)
                 if value > self.past.reach:
-                    self.past.trim()  # so that what is remembered does not depend on when that was
+                    self.past.trim()  # now, so that what is kept does not depend on the last trim
                     self.past.reach = value
         if self.longest_delay:
             if "delay" not in self.synapses:
