@@ -26,16 +26,40 @@ from neurosim.patterns import as_bipolar, as_cue
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PairRecall(Recall):
-    """`state` has both sides in a row; these have each in its own shape."""
+    """A `Recall` of a pair, from `Bidirectional.associate`.
+
+    Attributes
+    ----------
+    left, right : ndarray
+        The final state of each side, as ±1 in its own shape.
+    cue, state : ndarray
+        The first and the final state, flat, with both sides in a row. 0 is unknown, or removed.
+    stored, run
+        As for `Recall`.
+    """
 
     left: Array
     right: Array
 
 
 class Bidirectional(Hopfield):
-    """Two groups, "left" and "right". The rule is "perceptron" until another is given.
+    """A memory for pairs of patterns, in which either one recalls the other (Kosko 1988).
 
-    >>> memory = Bidirectional(4, 2)
+    It is a `Hopfield` network with synapses only between two groups, "left" and "right". Use
+    `store_pairs` and `associate`. The inherited `store` and `recall` take both sides in one flat
+    row. The rule is "perceptron" until another is given.
+
+    Parameters
+    ----------
+    left, right : int or tuple of int
+        The shape of each side's patterns: (rows, columns), or a number of neurons.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights and biases.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> memory = ns.Bidirectional(4, 2)
     >>> memory.store_pairs([[1, 1, 0, 0], [1, 0, 1, 0]], [[1, 0], [1, 1]])
     >>> memory.associate(right=[1, 0], seed=0).left
     array([ 1.,  1., -1., -1.])
@@ -61,7 +85,20 @@ class Bidirectional(Hopfield):
         names: Iterable[str] | None = None,
         warn: bool = True,
     ) -> None:
-        """Add pairs. Kosko's own rule is "hebb"."""
+        """Add one pair or several, and work out the weights anew from all that are stored.
+
+        Parameters
+        ----------
+        left, right : array_like or Patterns
+            Equally many patterns for each side. Any two levels are off and on.
+        rule : {"perceptron", "hebb", "projection", "storkey", "covariance"}, optional
+            As for `store`. By default the last one given, and at first "perceptron". Kosko's own
+            rule is "hebb".
+        names : iterable of str, optional
+            One for each pair. By default, those of `left` if it has any, or else the indices.
+        warn : bool, default True
+            Give a `NeurosimWarning` if the weights do not hold every pair.
+        """
         lefts, rights = self._side("left", as_bipolar(left)), self._side("right", as_bipolar(right))
         if len(lefts) != len(rights):
             raise NeurosimError(
@@ -82,7 +119,25 @@ class Bidirectional(Hopfield):
         *,
         limit: int = 100,
     ) -> PairRecall:
-        """Recall a pair from one side, which is held for the first sweep and then mended too."""
+        """Recall a pair from one side, which is held for the first sweep and then mended too.
+
+        The network is left in the final state.
+
+        Parameters
+        ----------
+        left, right : array_like, optional
+            The cue: give exactly one of them. Any two levels are off and on. NaN, masked entries
+            and zeros beside −1 are unknown.
+        seed : int or numpy.random.Generator, optional
+            Fixes the order of updates. By default, each call differs.
+        limit : int, default 100
+            The most sweeps to run after the first.
+
+        Returns
+        -------
+        PairRecall
+            A `Recall` that also has the final `left` and `right`.
+        """
         if (left is None) == (right is None):
             raise NeurosimError("associate needs a cue for either left= or right=.")
         name, given = ("left", left) if right is None else ("right", right)

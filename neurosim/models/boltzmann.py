@@ -43,12 +43,35 @@ Levels: TypeAlias = tuple[int, int]
 
 
 class Boltzmann(Network):
-    """A machine with the groups "visible", which data is clamped on, and "hidden".
+    """A settling network of noisy two-level neurons with symmetric synapses.
 
-    All neurons are joined by small random weights, or if `restricted`, only the visible to the
-    hidden. `levels` are the states off and on: (0, 1) or (−1, 1).
+    At temperature T it visits each state with probability ∝ exp(−E / T), where
+    E = −Σ w_ij s_i s_j over pairs − Σ b_i s_i. At T = 0 it only goes downhill, and a neuron whose
+    input is zero stays as it is. The weights start small and random, and all neurons start off.
+    For given weights, use `from_graph`, `from_ising` or `from_qubo`.
 
-    >>> pair = Boltzmann.from_ising([[0, 1], [1, 0]])
+    Parameters
+    ----------
+    visible : int or tuple of int
+        The size or shape of the group "visible", which data is clamped on.
+    hidden : int, default 0
+        The size of the group "hidden".
+    restricted : bool, default False
+        Join only the visible neurons to the hidden, of which there must be some. Otherwise all
+        neurons are joined.
+    levels : {(0, 1), (-1, 1)}, default (0, 1)
+        The states off and on.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starting weights. By default, each call differs.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights and biases.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.Boltzmann(visible=4, hidden=2, restricted=True, seed=0).weights.shape
+    (6, 6)
+    >>> pair = ns.Boltzmann.from_ising([[0, 1], [1, 0]])
     >>> pair.exact(temperature=2).probabilities.round(2)
     array([0.37, 0.13, 0.13, 0.37])
     """
@@ -93,9 +116,30 @@ class Boltzmann(Network):
         hidden: Any = (),
         dtype: DTypeLike = "float64",
     ) -> Self:
-        """Neurons in the graph's order, with each edge's "weight" (or 1) and node's "bias" (or 0).
+        """Build a machine with a neuron for each node of a graph, in the graph's order.
 
-        The nodes that are not listed as `hidden` are visible.
+        Parameters
+        ----------
+        graph : networkx.Graph
+            Gives each edge's "weight" (or 1) and each node's "bias" (or 0).
+        levels : {(-1, 1), (0, 1)}, default (-1, 1)
+            The states off and on.
+        hidden : iterable of nodes, optional
+            The nodes that are hidden. All others are visible.
+        dtype : {"float64", "float32"}, default "float64"
+            The precision of the weights and biases.
+
+        Returns
+        -------
+        Boltzmann
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> import networkx as nx
+        >>> ring = ns.Boltzmann.from_graph(nx.cycle_graph(4))
+        >>> float(ring.energy([1, 1, 1, 1]))
+        -4.0
         """
         machine = cls._empty(dtype)
         add_graph(machine, graph, _activation(levels), weight=1.0)
@@ -105,10 +149,29 @@ class Boltzmann(Network):
     def from_ising(
         cls, couplings: Any, fields: ArrayLike = 0, dtype: DTypeLike = "float64"
     ) -> Self:
-        """±1 neurons with E = −Σ J_ij s_i s_j over pairs − Σ h_i s_i.
+        """Build ±1 neurons with E = −Σ J_ij s_i s_j over pairs − Σ h_i s_i.
 
-        J is symmetric or a triangle, dense or SciPy sparse. Its diagonal is a constant, and is left
-        out.
+        Parameters
+        ----------
+        couplings : array_like or SciPy sparse matrix, shape (N, N)
+            J, symmetric or a triangle. A positive entry attracts. The diagonal only adds a
+            constant, and is left out.
+        fields : float or array_like of shape (N,), default 0
+            h, which become the biases.
+        dtype : {"float64", "float32"}, default "float64"
+            The precision of the weights and biases.
+
+        Returns
+        -------
+        Boltzmann
+            With every neuron visible.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> pair = ns.Boltzmann.from_ising([[0, 1], [0, 0]], fields=[0.5, 0])
+        >>> pair.energy([[1, 1], [1, -1]])
+        array([-1.5,  0.5])
         """
         above, below = _triangles(_square("couplings", couplings))
         if above.nnz and below.nnz and abs(above - below).max() > 1e-12 * abs(above).max():
@@ -119,7 +182,26 @@ class Boltzmann(Network):
 
     @classmethod
     def from_qubo(cls, matrix: Any, dtype: DTypeLike = "float64") -> Self:
-        """0/1 neurons whose energy is xᵀQx, for any square Q."""
+        """Build 0/1 neurons whose energy is xᵀQx.
+
+        Parameters
+        ----------
+        matrix : array_like or SciPy sparse matrix, shape (N, N)
+            Q, which need not be symmetric.
+        dtype : {"float64", "float32"}, default "float64"
+            The precision of the weights and biases.
+
+        Returns
+        -------
+        Boltzmann
+            With every neuron visible.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> ns.Boltzmann.from_qubo([[-1, 5], [0, -2]]).energy([[1, 0], [0, 1], [1, 1]])
+        array([-1., -2.,  2.])
+        """
         matrix = _square("matrix", matrix)
         above, below = _triangles(matrix)
         return cls._from_matrix(-above - below, -matrix.diagonal(), (0, 1), dtype)
@@ -148,6 +230,7 @@ class Boltzmann(Network):
 
     @property
     def visible(self) -> Group:
+        """The group of neurons that data is clamped on."""
         return self.groups["visible"]
 
     @property
@@ -157,7 +240,19 @@ class Boltzmann(Network):
 
     @exclusive
     def energy(self, states: ArrayLike | None = None) -> Any:
-        """−Σ w_ij s_i s_j over pairs − Σ b_i s_i, of the present state or of each row given."""
+        """Compute E = −Σ w_ij s_i s_j over pairs − Σ b_i s_i.
+
+        Parameters
+        ----------
+        states : array_like of shape (..., neurons), optional
+            One state or a row for each, in the machine's levels and with the hidden neurons too.
+            By default, the present state.
+
+        Returns
+        -------
+        float or ndarray
+            The energy of each state.
+        """
         given, ids = as_finite("states", self.state if states is None else states), self.neurons.ids
         if given.shape[-1:] != ids.shape:
             raise NeurosimError(
@@ -184,9 +279,73 @@ class Boltzmann(Network):
     ) -> Self:
         """Learn to make the visible neurons, running free at temperature 1, look like the data.
 
-        method: "exact", or "pcd" or "cd" with `k` block updates, for a restricted machine;
-            "phases", or a `Phases` with settings of your own, for any. By default, whichever suits.
-        callback: `callback(epochs_done)` after each epoch; it stops the learning by returning True.
+        Δw_ij ∝ ⟨s_i s_j⟩ with the data clamped − ⟨s_i s_j⟩ running free. Learning goes on from the
+        present weights. Frozen and removed parts stay so.
+
+        Parameters
+        ----------
+        data : array_like
+            A row or a picture for each example. Values from 0 to 1 are chances of being on, and
+            any other two levels are off and on.
+        epochs : int, optional
+            Passes over the data. By default, at least 10, and enough for about 2,000 updates. A
+            restricted machine of up to 1,000 weights (10,000 if it resamples) gets 8,000 updates,
+            unless it learns by phases.
+        batch_size : int or None, default 10
+            Examples for each update. None takes them all.
+        seed : int or numpy.random.Generator, optional
+            Fixes the order of the examples and the noise. By default, each call differs.
+        method : {"adam", "exact", "resampling", "pcd", "cd", "phases"} or Phases, optional
+            How the free averages are found. By default, whichever suits; see Notes. All but
+            "phases" and a `Phases` need a restricted machine.
+
+            - "exact": a sum over all states of up to 16 hidden neurons.
+            - "adam": the same sum, with Adam's steps.
+            - "resampling": persistent chains that jump between the examples' valleys.
+            - "pcd": `k` block updates of persistent chains (Tieleman 2008).
+            - "cd": `k` block updates from the data (Hinton 2002).
+            - "phases": anneal, then count (Ackley, Hinton and Sejnowski 1985).
+            - A `Phases`: the same, with settings of your own.
+        k : int, optional
+            Block updates for "pcd" and "cd". By default 20 for up to 1,000 weights, or else 1.
+        rate : float, optional
+            The first step size. By default 1.6 for phases, 0.25 for "resampling" and 0.1 for the
+            rest, or a sixteenth of that for ±1 neurons.
+        schedule : {"linear", "cosine", "constant"}, default "linear"
+            How the rate falls to 0 over the epochs. With "constant" it does not fall.
+        callback : callable, optional
+            Called as `callback(epochs_done)` after each epoch. It may edit the machine, and stops
+            the learning by returning True.
+        progress : bool, optional
+            Whether to show a bar. By default, after 2 seconds in a terminal or notebook.
+
+        Returns
+        -------
+        Boltzmann
+            This machine.
+
+        Notes
+        -----
+        A machine counts as restricted when its synapses are, however it was built. The default
+        method is the first of these that applies:
+
+        1. Not restricted: a `Phases` with `jumps`, and about 24 runs a batch.
+        2. `k` is given: "pcd".
+        3. Up to 1,000 weights and 10 hidden neurons: "adam".
+        4. Up to 200,000 weights, and up to 500 examples or tightly clustered ones: "resampling".
+        5. Otherwise: "pcd".
+
+        Except with phases, a machine with no biases yet starts the visible ones at the data's
+        log-odds. If "adam" is chosen by default for an untrained machine, and the examples are few
+        or clustered, each hidden neuron starts as a detector of one of them.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> data = [[1, 1, 0, 0], [0, 0, 1, 1]]
+        >>> machine = ns.Boltzmann(4, 2, restricted=True, seed=0).fit(data, epochs=300, seed=0)
+        >>> round(machine.log_likelihood(data), 1)  # at best log ½
+        -0.7
         """
         rows = self._examples(data, grey=True)
         layers, rng = Layers(self.visible), generator(seed)
@@ -203,10 +362,36 @@ class Boltzmann(Network):
         chains: int = 100,
         steps: int = 10_000,
     ) -> Likelihood:
-        """The mean log-probability of the examples at temperature 1, in nats.
+        """Compute the mean log-probability of the examples at temperature 1, in nats.
 
-        It is exact where that is feasible and `estimate` is not asked for. An estimate, by annealed
-        importance sampling, prints as one, with its standard error.
+        It is exact if the machine has up to 20 neurons, or is restricted with up to 20 on one side.
+        Otherwise it is estimated by annealed importance sampling (Neal 2001).
+
+        Parameters
+        ----------
+        data : array_like
+            A row or a picture for each example. Any two levels are off and on.
+        seed : int or numpy.random.Generator, optional
+            Fixes the noise of an estimate. By default, each call differs.
+        estimate : bool, default False
+            Estimate it even where the exact value is feasible.
+        chains : int, default 100
+            The number of annealing runs in an estimate, at least 2.
+        steps : int, default 10000
+            The number of temperatures in each run. Too few make an estimate too high, by more
+            than its standard error.
+
+        Returns
+        -------
+        Likelihood
+            A float with `exact` and `error`. An estimate prints as one, with its standard error.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> pair = ns.Boltzmann.from_ising([[0, 1], [1, 0]])
+        >>> round(pair.log_likelihood([[1, 1], [-1, -1]]), 2)
+        -0.82
         """
         rows, rng = self._examples(data, grey=False), generator(seed)
         return log_likelihood(
@@ -220,9 +405,32 @@ class Boltzmann(Network):
 
     @exclusive
     def complete(self, partial: ArrayLike, seed: Seed = None, *, sweeps: int = 200) -> Array:
-        """Fill in the unknown (NaN or masked) values of one pattern or several.
+        """Fill in the unknown values of one pattern or several.
 
-        The known ones are clamped, and each of the others takes the state it is most often in.
+        The known ones are clamped, and each of the others takes the state it is most often in at
+        temperature 1.
+
+        Parameters
+        ----------
+        partial : array_like
+            The visible neurons' values, or a row or picture of them for each pattern. Any two
+            levels are off and on. NaN, masked entries and zeros beside −1 are unknown.
+        seed : int or numpy.random.Generator, optional
+            Fixes the noise. By default, each call differs.
+        sweeps : int, default 200
+            How long each of 8 runs is watched, after half as many sweeps of cooling.
+
+        Returns
+        -------
+        ndarray of int
+            In the shape of `partial`, and in the machine's levels.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> pair = ns.Boltzmann.from_ising([[0, -2], [-2, 0]])
+        >>> pair.complete([1, float("nan")], seed=0).tolist()
+        [1, -1]
         """
         tables, rng, seen = self.tables, generator(seed), self.visible.ids
         low, cue = tables.from_values(couplings).low[seen], as_cue(partial)

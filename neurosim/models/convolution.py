@@ -32,9 +32,41 @@ def convolve(
     stride: int = 1,
     seed: Seed = None,
 ) -> Group:
-    """Add a (rows, columns, filters) group. At every place, a filter's neuron has the same weights.
+    """Add a convolutional layer, with random weights and no padding, to a group's network.
 
-    A filter's bias is shared too: it is the weight from a neuron that is always 1, "NAME bias".
+    At every place, a filter's neuron has the same weights, so writing to one synapse reaches all
+    that share its weight. A filter's bias is shared too: it is the weight from a neuron that is
+    always 1, "NAME bias".
+
+    Parameters
+    ----------
+    picture : Group
+        The layer below, of shape (rows, columns) or (rows, columns, channels).
+    name : str
+        The new group's name.
+    filters : int
+        The number of filters. Each sees every channel.
+    size : int, default 3
+        The side of a filter's square window, in pixels.
+    activation : str or Activation, default "relu"
+        That of the new neurons, such as "tanh" or "linear". `mlp` lists them all.
+    stride : int, default 1
+        The step from one window to the next, in pixels.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starting weights. By default, each call differs.
+
+    Returns
+    -------
+    Group
+        Of shape (rows, columns, filters). A side of n pixels becomes (n − size) // stride + 1.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> picture = ns.Network().add_group("input", (8, 8), input=True)
+    >>> maps = ns.convolve(picture, "maps", filters=4, size=3, seed=0)
+    >>> maps.shape, ns.filters(maps).shape
+    ((6, 6, 4), (4, 3, 3, 1))
     """
     net, windows = picture.network, _windows(picture, size, stride)
     places, sources = windows.shape[:2], windows.reshape(-1, windows[0, 0].size)
@@ -52,7 +84,32 @@ def convolve(
 
 
 def pool(picture: Group, name: str, size: int = 2, kind: Literal["mean", "max"] = "mean") -> Group:
-    """Add a smaller picture, in which each neuron is the mean or max of a square of a channel."""
+    """Add a smaller picture, in which each neuron is the mean or max of a square of a channel.
+
+    Parameters
+    ----------
+    picture : Group
+        The layer below, of shape (rows, columns) or (rows, columns, channels).
+    name : str
+        The new group's name.
+    size : int, default 2
+        The side of a square, in pixels. Squares do not overlap, and rows or columns that are left
+        over are not read.
+    kind : {"mean", "max"}, default "mean"
+        With "max", only the largest input gets the error in backprop; of equals, the first does.
+
+    Returns
+    -------
+    Group
+        With the same channels, and sides `size` times shorter. Its weights and biases are frozen.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> picture = ns.Network().add_group("input", (6, 6, 4), input=True)
+    >>> ns.pool(picture, "pooled").shape
+    (3, 3, 4)
+    """
     check_option("kind", kind, ["mean", "max"])
     net, windows = picture.network, _windows(picture, size, size)
     net.tables.check_room(synapses=windows.size)
@@ -87,13 +144,24 @@ def _windows(picture: Group, size: int, stride: int) -> Array:
 
 
 def filters(maps: Group) -> Array:
-    """The shared weights of a group that `convolve` made, as (filter, row, column, channel)."""
+    """Read the shared weights of a convolutional layer.
+
+    Parameters
+    ----------
+    maps : Group
+        A group that `convolve` made.
+
+    Returns
+    -------
+    ndarray
+        A copy, indexed by (filter, row, column, channel), without the biases.
+    """
     tables = maps.network.tables
     for block in tables.blocks:
         if isinstance(block, Patches) and np.array_equal(
             block.targets.ravel(), maps.layout.ravel()
         ):
-            copies = block.matrix(tables.synapses["weight"])  # equal, but for removed ones at 0
+            copies = block.matrix(tables.synapses["weight"])  # all equal, but 0 where removed
             weights = np.take_along_axis(copies, np.abs(copies).argmax(axis=0)[None], 0).reshape(
                 -1, maps.shape[2]
             )[:-1]
@@ -115,7 +183,36 @@ def lenet(
     *,
     dtype: DTypeLike = "float64",
 ) -> Network:
-    """The layers of LeNet-5 (LeCun and others 1998), with plain means and a softmax at the end."""
+    """Build LeNet-5 (LeCun and others 1998), with plain means and a softmax at the end.
+
+    It has 6 and then 16 filters of 5×5, each pooled 2×2, and then layers of 120 and 84 neurons.
+    There is no padding, and every map sees every map below.
+
+    Parameters
+    ----------
+    shape : tuple of int, default (28, 28)
+        A picture's (rows, columns) or (rows, columns, channels), from 16×16 upward.
+    classes : int, default 10
+        The number of outputs.
+    activation : str or Activation, default "relu"
+        That of the maps and the hidden layers, such as "tanh". `mlp` lists them all.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starting weights. By default, each call differs.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights and biases.
+
+    Returns
+    -------
+    Network
+        Untrained, with the groups "input", "maps1", "pooled1", "maps2", "pooled2", "hidden1",
+        "hidden2" and "output".
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.lenet(seed=0).groups["pooled2"].shape
+    (4, 4, 16)
+    """
     net, rng = Network(dtype=dtype), generator(seed)
     (*sides, channels), synapses = (*as_shape(shape), 1, 1)[:3], 0
     for count in (6, 16):  # so that a network that is too large is refused before it is built

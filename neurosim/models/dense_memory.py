@@ -29,7 +29,17 @@ from neurosim.models.recall import Recall, Stored
 
 @dataclass(frozen=True, repr=False, eq=False)
 class DenseRecall(Recall):
-    """States keep their grey levels, and an unknown pixel of the cue is NaN."""
+    """A `Recall` by a `DenseMemory`. States keep their grey levels, and `sweeps` counts steps.
+
+    Attributes
+    ----------
+    cue, state : ndarray
+        The cue and the final pixels, in the memory's shape. An unknown pixel of the cue is NaN.
+    shares : ndarray
+        The final state of each pattern's hidden neuron. They add up to 1.
+    stored, run
+        As for `Recall`.
+    """
 
     UNIT: ClassVar[str] = "step"
 
@@ -37,7 +47,13 @@ class DenseRecall(Recall):
 
     @cached_property
     def overlaps(self) -> Array:
-        """1 − 2 × mean square difference / range², which for ±1 patterns is the usual overlap."""
+        """1 − 2 × mean square difference / range², which for ±1 patterns is the usual overlap.
+
+        Returns
+        -------
+        ndarray
+            One for each stored pattern. The range is that of all the stored values.
+        """
         squares = ((self.stored.patterns - self.state.ravel()) ** 2).sum(axis=1)
         return np.round(
             1 - 2 * squares / self.stored.pixels / (np.ptp(self.stored.patterns) or 1) ** 2, 10
@@ -45,24 +61,51 @@ class DenseRecall(Recall):
 
     @cached_property
     def nearest(self) -> int:
+        """The stored pattern with the highest overlap.
+
+        Returns
+        -------
+        int
+            Its index.
+        """
         return int(self.overlaps.argmax())
 
     @cached_property
     def mixed(self) -> tuple[int, ...]:
-        """The patterns that have more than 1% of the say, if several do."""
+        """The patterns whose `shares` are above 1%, if there are several.
+
+        Returns
+        -------
+        tuple of int
+            Their indices, or nothing.
+        """
         sharing = np.flatnonzero(self.shares > 0.01)
         return tuple(sharing.tolist()) if len(sharing) > 1 else ()
 
 
 class DenseMemory(Memory):
-    """The groups "pixels" and "hidden". It is a flowing network: a step is once round the loop.
+    """A modern associative memory, which holds more patterns than pixels, and keeps grey levels.
 
-    By default `beta` is just sharp enough to keep the two closest patterns apart. A lower one
-    blends patterns that are alike.
+    Each stored pattern ξ has a neuron in the group "hidden". They compete as
+    h = softmax(−β |v − ξ|² / 2), and the group "pixels" becomes v = Σ h ξ (Krotov and Hopfield
+    2021; Ramsauer and others 2021). It is a flowing network: a step is once round the loop.
 
-    >>> memory = DenseMemory(3)
+    Parameters
+    ----------
+    shape : int or tuple of int
+        The shape of one pattern: (rows, columns), or a number of pixels.
+    beta : float, optional
+        The sharpness β, at least 0. By default it is just sharp enough to keep the two closest
+        patterns apart. A lower one blends patterns that are alike.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights and biases.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> memory = ns.DenseMemory(3)
     >>> memory.store([[0, 0.5, 1], [1, 0.2, 0]])
-    >>> memory.recall([0.9, np.nan, 0.3]).state.round(6)
+    >>> memory.recall([0.9, float("nan"), 0.3]).state.round(6)
     array([1. , 0.2, 0. ])
     """
 
@@ -84,7 +127,15 @@ class DenseMemory(Memory):
         return self._rows("patterns", as_finite("patterns", patterns))
 
     def store(self, patterns: ArrayLike, *, names: Iterable[str] | None = None) -> None:
-        """Add one pattern or several, each with a new hidden neuron."""
+        """Add one pattern or several, each with a new hidden neuron.
+
+        Parameters
+        ----------
+        patterns : array_like, Patterns or Pictures
+            Each is flat or in the memory's shape. Any finite values are kept as they are.
+        names : iterable of str, optional
+            One for each pattern. By default, those of a `Patterns`, or else the indices as text.
+        """
         everything, all_names = self._with(patterns, names)
         pixels, new = self.groups["pixels"], everything[len(self._names) :]
         self.tables.check_room(synapses=2 * new.size)
@@ -124,9 +175,22 @@ class DenseMemory(Memory):
         )
 
     def recall(self, cue: ArrayLike, seed: object = None, *, limit: int = 20) -> DenseRecall:
-        """Run from a cue for at most `limit` steps. A NaN pixel starts at the patterns' mean.
+        """Run from a cue until the pixels settle, and leave the network in that state.
 
-        Nothing here is random; `seed` is taken so that all memories are called alike.
+        Parameters
+        ----------
+        cue : array_like
+            One pattern, flat or in the memory's shape, on the scale of those stored. A NaN pixel
+            is unknown, and starts at the patterns' mean.
+        seed : object, optional
+            Ignored, as nothing here is random. It is taken so that all memories are called alike.
+        limit : int, default 20
+            The most steps to run.
+
+        Returns
+        -------
+        DenseRecall
+            The final `state`, with its `verdict`, `overlaps` and `shares`.
         """
         rows, pixels = self._rows("cue", as_numbers("cue", cue)), self.groups["pixels"]
         if len(rows) != 1 or not self._names:
@@ -153,7 +217,22 @@ class DenseMemory(Memory):
     def recall_many(
         self, cues: ArrayLike, seed: object = None, *, limit: int = 20
     ) -> list[DenseRecall]:
-        """`recall` for each cue, leaving the state alone."""
+        """Do what `recall` does for each cue, and leave the network's state alone.
+
+        Parameters
+        ----------
+        cues : array_like, Patterns or Pictures
+            A row or a picture for each cue. NaN is unknown.
+        seed : object, optional
+            Ignored, as nothing here is random.
+        limit : int, default 20
+            The most steps to run from each cue.
+
+        Returns
+        -------
+        list of DenseRecall
+            One for each cue.
+        """
         state, rows = self.state, self._rows("cues", as_numbers("cues", cues))
         try:
             return [self.recall(cue, limit=limit) for cue in rows]
@@ -165,7 +244,7 @@ class DenseMemory(Memory):
 
 
 def _sharpness(patterns: Array) -> float:
-    """The β at which a pattern's closest rival gets e⁻⁵⁰ of its say."""
+    """The β at which the softmax gives a pattern's closest rival e⁻⁵⁰ of the pattern's share."""
     lengths, closest = (patterns**2).sum(axis=1), np.inf
     for some in np.array_split(np.arange(len(patterns)), 1 + len(patterns) // 500):
         squares = lengths[some, None] + lengths - 2 * patterns[some] @ patterns.T

@@ -34,11 +34,30 @@ from neurosim.patterns import as_cue
 
 
 class Hopfield(Memory):
-    """A memory for patterns of one shape: (rows, columns), or a number of neurons.
+    """An associative memory of ±1 neurons, each joined to every other (Hopfield 1982).
 
-    Its neurons are the group "pixels", and are named by place: `memory[3, 4]` or `memory[7]`.
+    A neuron that wakes takes the sign of its input, and +1 on a tie. No such flip raises the
+    energy E = −½ Σ w_ij s_i s_j − Σ b_i s_i. `store` makes patterns into valleys of it, and
+    `recall` lets a cue roll into one.
 
-    >>> memory = Hopfield(6)
+    The neurons are the group "pixels", and are named by place: `memory[3, 4]` or `memory[7]`.
+
+    Parameters
+    ----------
+    shape : int or tuple of int
+        The shape of one pattern: (rows, columns), or a number of neurons.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights and biases.
+
+    Attributes
+    ----------
+    rule : str
+        The storage rule in use. It is "projection" until `store` is given another.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> memory = ns.Hopfield(6)
     >>> memory.store([[1, 1, 1, 0, 0, 0], [1, 0, 1, 0, 1, 0]], names=["half", "stripes"])
     >>> memory.recall([1, 1, 1, 0, 0, 1], seed=0)
     <Recall: exact recall of 'half'; a fixed point after 1 sweep>
@@ -54,7 +73,22 @@ class Hopfield(Memory):
     def from_graph(  # type: ignore[override]
         cls, graph: nx.Graph, shape: Shape | None = None, dtype: DTypeLike = "float64"
     ) -> Hopfield:
-        """A memory with synapses only where a networkx graph has edges; pixels are in its order."""
+        """Build a memory with synapses only where a graph has edges.
+
+        Parameters
+        ----------
+        graph : networkx.Graph
+            Its nodes become the pixels, in its order. An edge with no "weight" starts at 0.
+        shape : int or tuple of int, optional
+            The shape of one pattern, with a pixel for each node. By default, flat.
+        dtype : {"float64", "float32"}, default "float64"
+            The precision of the weights and biases.
+
+        Returns
+        -------
+        Hopfield
+            Its rule is "perceptron", which learns around missing synapses.
+        """
         memory = cls.__new__(cls)
         Network.__init__(memory, "settling", dtype)
         shape = as_shape(len(graph) if shape is None else shape)
@@ -85,9 +119,39 @@ class Hopfield(Memory):
     ) -> None:
         """Add one pattern or several, and work out the weights anew from all that are stored.
 
-        The rule is "projection" until another is given. Frozen weights stay as they are, and
-        removed synapses stay removed. A pattern that the weights do not hold is warned of.
-        With `replace`, the patterns stored so far are forgotten first.
+        That replaces weights set by hand. Frozen weights stay as they are, and removed synapses
+        stay removed.
+
+        Parameters
+        ----------
+        patterns : array_like or Patterns
+            Each is flat or in the memory's shape. Any two levels are off and on.
+        rule : {"projection", "hebb", "storkey", "perceptron", "covariance"}, optional
+            By default the memory's `rule`, which is the last one given. A new `Hopfield` has
+            "projection". With the patterns ξ as the rows of X, on N neurons:
+
+            - "projection": W = X⁺X. For any patterns, however alike.
+            - "hebb": W = XᵀX / N. For up to 0.138 N random patterns.
+            - "storkey": Δw_ij = (ξ_i ξ_j − ξ_i h_ji − h_ij ξ_j) / N, with h_ij = Σ w_ik ξ_k over
+              k ≠ i, j. It holds more than Hebb's.
+            - "perceptron": Hebb's term again for each pixel with ξ_i × input < 1, for up to 1,000
+              epochs. For patterns that are alike, and networks with missing synapses.
+            - "covariance": w_ij = Σ (ξ_i − m)(ξ_j − m) / (N (1 − m²)), with m the mean pixel. It
+              sets the biases too. For sparse patterns.
+        names : iterable of str, optional
+            One for each pattern. By default, those of a `Patterns`, or else the indices as text.
+        replace : bool, default False
+            First forget the patterns stored so far.
+        warn : bool, default True
+            Give a `NeurosimWarning` if the weights do not hold every pattern; see `unstable`.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> memory = ns.Hopfield(4)
+        >>> memory.store([1, 1, 0, 0], rule="hebb")
+        >>> memory.weights[0].tolist()
+        [0.0, 0.25, -0.25, -0.25]
         """
         check_option("rule", rule := rule or self.rule, RULES)
         self._learn(*self._with(patterns, names, replace), rule)
@@ -119,7 +183,17 @@ class Hopfield(Memory):
         """Weaken the states that random starts settle in, by Δw_ij = −rate × s_i s_j / N for each.
 
         Spurious states have wide basins, so they go first (Hopfield, Feinstein and Palmer 1983).
-        Too many dreams wipe out the memories too. The next `store` or `forget` undoes it all.
+        The next `store` or `forget` undoes it all.
+
+        Parameters
+        ----------
+        dreams : int
+            The number of random starts. A few hundred raise the capacity of Hebb's rule. Too many
+            wipe out the memories too.
+        rate : float, default 0.01
+            The strength of one dream, where a pattern stored by Hebb's rule has 1.
+        seed : int or numpy.random.Generator, optional
+            Fixes the starts and the order of updates. By default, each call differs.
         """
         rate = check_number("rate", rate, least=0)
         rng = generator(seed)
@@ -135,7 +209,14 @@ class Hopfield(Memory):
 
     @exclusive
     def unstable(self) -> dict[int, int | None]:
-        """The stored patterns that are not fixed points, each with the one that interferes most."""
+        """Find the stored patterns that are not fixed points.
+
+        Returns
+        -------
+        dict of int to int or None
+            For the index of each, that of the pattern that interferes most, or None if there is no
+            other. It is empty if all are held.
+        """
         tables, (stored, landmarks) = self.tables, self._stored()
         size = stored.patterns.shape[1]
         inputs = landmarks.inputs(tables, np.arange(len(stored.names)))[:, :size]
@@ -176,10 +257,40 @@ class Hopfield(Memory):
         order: Order = "shuffled",
         limit: int = 100,
     ) -> Recall:
-        """Put the network in the cue's state and let it settle, for at most `limit` sweeps.
+        """Put the network in the cue's state and let it settle.
 
-        This is what `Simulation(memory, seed).run()` does from that state. In the cue, NaN, masked
-        entries and zeros beside −1 are unknown, and get filled in. `clamp` holds the known pixels.
+        This is what `Simulation(memory, seed).run()` does from that state. The network is left in
+        the final state.
+
+        Parameters
+        ----------
+        cue : array_like
+            One pattern, flat or in the memory's shape. Any two levels are off and on. NaN, masked
+            entries and zeros beside −1 are unknown, and get filled in.
+        seed : int or numpy.random.Generator, optional
+            Fixes the order of updates. By default, each call differs.
+        clamp : bool, default False
+            Hold the known pixels, so that only the unknown ones change.
+        order : {"shuffled", "sequential", "poisson", "synchronous"}, default "shuffled"
+            How neurons wake in a sweep: once each in a new random order, once each in the order
+            they were added, at random times and once on average, or all together.
+        limit : int, default 100
+            The most sweeps to run.
+
+        Returns
+        -------
+        Recall
+            The final `state`, with its `verdict`, `overlaps` and `trace`.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> letters = ns.alphabet(16, "HOP")
+        >>> memory = ns.Hopfield(letters.shape)
+        >>> memory.store(letters)
+        >>> result = memory.recall(ns.add_noise(letters["P"], 0.1, seed=0), seed=0)
+        >>> result.verdict, result.name, result.overlap
+        ('exact', 'P', 1.0)
         """
         rows = self._rows("cue", as_cue(cue))
         if len(rows) != 1:
@@ -199,7 +310,36 @@ class Hopfield(Memory):
         order: Order = "shuffled",
         limit: int = 100,
     ) -> list[Recall]:
-        """`recall` for each cue with this same `seed`, but faster, and leaving the state alone."""
+        """Do what `recall` does for each cue, but faster, and leave the network's state alone.
+
+        Parameters
+        ----------
+        cues : array_like or Patterns
+            A row or a picture for each cue, with values as for `recall`.
+        seed : int or numpy.random.Generator, optional
+            An integer gives every cue the same order of updates, as `recall` with that seed would.
+            A Generator gives each its own. By default, each cue and each call differs.
+        clamp : bool, default False
+            Hold each cue's known pixels.
+        order : {"shuffled", "sequential", "poisson", "synchronous"}, default "shuffled"
+            How neurons wake in a sweep, as for `recall`.
+        limit : int, default 100
+            The most sweeps to run from each cue.
+
+        Returns
+        -------
+        list of Recall
+            One for each cue.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> letters = ns.alphabet(16, "HOP")
+        >>> memory = ns.Hopfield(letters.shape)
+        >>> memory.store(letters)
+        >>> [r.name for r in memory.recall_many(ns.add_noise(letters, 0.1, seed=0), seed=0)]
+        ['H', 'O', 'P']
+        """
         rows = self._rows("cues", as_cue(cues))
         step = max(1, 2**18 // rows.shape[1])  # as many as stay in the processor's cache
         batches = (rows[start : start + step] for start in range(0, len(rows), step))

@@ -24,11 +24,35 @@ def mlp(
     *,
     dtype: DTypeLike = "float64",
 ) -> Network:
-    """Layers of these sizes, each joined all to all to the next, with random weights.
+    """Build a multilayer perceptron: layers, each joined all to all to the next.
 
-    The groups are "input", "hidden" (or "hidden1", "hidden2", ...) and "output".
+    The weights are normal, with variance 1 / fan-in, or twice that for "relu". Biases are 0.
 
-    >>> mlp([2, 4, 1])
+    Parameters
+    ----------
+    sizes : sequence of int or of tuple of int
+        Each layer's size or shape, from the inputs to the outputs. `[(28, 28), 300, 10]` takes
+        pictures as they are.
+    hidden : str or Activation, default "tanh"
+        The hidden neurons' activation: "linear", "step", "sign", "logistic", "tanh", "relu",
+        "product", "softmax", "max", or an `Activation` of your own.
+    output : str or Activation, default "linear"
+        The output neurons' activation, with the same options.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starting weights. By default, each call differs.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights and biases.
+
+    Returns
+    -------
+    Network
+        For `train` and `predict`. The groups are "input", "hidden" (or "hidden1", "hidden2", ...)
+        and "output".
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.mlp([2, 4, 1], seed=0)
     <Network: 7 neurons, 12 synapses, 2 inputs, 1 output, flowing>
     """
     if np.isscalar(sizes) or len(sizes) < 2:
@@ -65,9 +89,33 @@ def perceptron(
     activation: AnyActivation = "step",
     seed: Seed = None,
 ) -> Network:
-    """Threshold neurons with weights of zero, ready for `train_perceptron`.
+    """Build threshold neurons with weights of zero, ready for `train_perceptron`.
 
-    With `association`, they read that many fixed, random threshold neurons (Rosenblatt 1958).
+    Parameters
+    ----------
+    inputs : int or tuple of int
+        The size or shape of the group "input".
+    outputs : int, default 1
+        The size of the group "output".
+    association : int, default 0
+        If not 0, the outputs read this many fixed, random step neurons, the group "association",
+        in place of the inputs (Rosenblatt 1958).
+    activation : str or Activation, default "step"
+        The outputs' activation: usually "step" (0 or 1), "sign" (±1), or "linear" for ADALINE.
+    seed : int or numpy.random.Generator, optional
+        Fixes the association layer. By default, each call differs.
+
+    Returns
+    -------
+    Network
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, net = [[0, 0], [0, 1], [1, 0], [1, 1]], ns.perceptron(2)
+    >>> history = ns.train_perceptron(net, X, [0, 0, 0, 1], seed=0)
+    >>> ns.predict(net, X).ravel()
+    array([0., 0., 0., 1.])
     """
     net, rng = Network(), generator(seed)
     width = math.prod(as_shape(inputs))

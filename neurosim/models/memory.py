@@ -32,11 +32,12 @@ class Memory(Network):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The shape of one pattern."""
         return self.tables.groups["pixels"].shape
 
     @property
     def patterns(self) -> Patterns:
-        """What has been stored, in order."""
+        """What has been stored, in order, as `Patterns`."""
         return Patterns(self._patterns.reshape(-1, *self.shape), self._names)
 
     def _coded(self, patterns: ArrayLike) -> Array:
@@ -60,7 +61,27 @@ class Memory(Network):
         raise NotImplementedError
 
     def forget(self, which: int | str | ArrayLike | None = None) -> None:
-        """Forget a pattern, given by index, by name or as itself; by default, all of them."""
+        """Drop stored patterns, and work out the weights anew from those that are left.
+
+        Parameters
+        ----------
+        which : int, str or array_like, optional
+            A pattern's index or name, or one pattern or several themselves. By default, all.
+
+        Raises
+        ------
+        neurosim.errors.NotFoundError
+            If no stored pattern matches.
+
+        Examples
+        --------
+        >>> import neurosim as ns
+        >>> memory = ns.Hopfield((16, 16))
+        >>> memory.store(ns.alphabet(16, "HOP"))
+        >>> memory.forget("O")
+        >>> memory.patterns.names
+        ('H', 'P')
+        """
         going = np.ones(len(self._names), bool)
         if isinstance(which, str):
             going = np.array([name == which for name in self._names], bool)

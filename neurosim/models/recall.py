@@ -27,7 +27,30 @@ class Stored(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Recall:
-    """The end of one recall. States are ±1 in the memory's shape; 0 is unknown, or removed."""
+    """What a memory made of a cue, and how that compares with what it had stored.
+
+    `Hopfield.recall` returns one. `verdict`, `name` and `overlap` say what was recalled, and
+    `ending` and `sweeps` how the run went. `plot` and `animate` show it.
+
+    Attributes
+    ----------
+    cue, state : ndarray
+        The first and the final state, as ±1 in the memory's shape. 0 is an unknown pixel or a
+        removed neuron.
+    stored : named tuple
+        The memory at the time: its flat `patterns`, their `names`, and its count of `pixels`.
+    run : named tuple
+        The raw record that `ending`, `sweeps`, `period` and `trace` read.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> memory = ns.Hopfield(6)
+    >>> memory.store([1, 1, 1, 0, 0, 0], names=["half"])
+    >>> result = memory.recall([0, 0, 0, 1, 1, 0], seed=0)
+    >>> result.verdict, result.name, result.overlap, result.ending
+    ('inverted', 'half', -1.0, 'fixed point')
+    """
 
     UNIT: ClassVar[str] = "sweep"
 
@@ -43,6 +66,7 @@ class Recall:
 
     @property
     def sweeps(self) -> int:
+        """The length of the run in sweeps, or in steps for a `DenseMemory`."""
         return self.run.sweeps
 
     @property
@@ -57,33 +81,58 @@ class Recall:
 
     @cached_property
     def trace(self) -> Trace:
+        """The record of the run.
+
+        Returns
+        -------
+        Trace
+            With every change of state.
+        """
         return self.run.make_trace()
 
     @cached_property
     def overlaps(self) -> Array:
-        """With each stored pattern: 1 is equal, −1 its inverse, 0 unrelated. Only signs count."""
+        """The final state's overlap with each stored pattern. Only signs count.
+
+        Returns
+        -------
+        ndarray
+            1 is equal, −1 its inverse, 0 unrelated.
+        """
         return self.stored.patterns @ np.sign(self.state.ravel()) / self.stored.pixels
 
     @cached_property
     def nearest(self) -> int | None:
-        """The index of the pattern that the state, or its inverse, is most like."""
+        """The stored pattern that the state, or its inverse, is most like.
+
+        Returns
+        -------
+        int or None
+            Its index, or None if nothing is stored.
+        """
         if not len(self.overlaps):
             return None
         return int(np.argmax(np.abs(self.overlaps) + 1e-12 * (self.overlaps > 0)))
 
     @property
     def name(self) -> str | None:
-        """The name of the nearest pattern."""
+        """The name of the nearest pattern, or None if nothing is stored."""
         return None if self.nearest is None else self.stored.names[self.nearest]
 
     @property
     def overlap(self) -> float:
-        """The overlap with the nearest pattern."""
+        """The overlap with the nearest pattern, from −1 to 1, or 0 if nothing is stored."""
         return 0.0 if self.nearest is None else float(self.overlaps[self.nearest])
 
     @cached_property
     def mixed(self) -> tuple[int, ...]:
-        """The 3, 5 or 7 patterns whose majority vote this state is, but for 2.5% of its pixels."""
+        """The 3, 5 or 7 patterns whose majority vote this state is, but for 2.5% of its pixels.
+
+        Returns
+        -------
+        tuple of int
+            Their indices, or nothing if it is no such vote. A pattern may vote as its inverse.
+        """
         strongest = np.argsort(-np.abs(self.overlaps), kind="stable")
         best, found = max(0.95 - 1e-9, abs(self.overlap)), ()
         for count in range(3, min(len(strongest), 7) + 1, 2):
@@ -95,6 +144,10 @@ class Recall:
 
     @property
     def verdict(self) -> Verdict:
+        """What the final state is: "exact", "inverted", "mixture" or "spurious".
+
+        That is a stored pattern, the inverse of one, a blend of those in `mixed`, or none of these.
+        """
         if abs(self.overlap) == 1:
             return "exact" if self.overlap > 0 else "inverted"
         return "mixture" if self.mixed else "spurious"

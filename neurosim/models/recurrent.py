@@ -21,7 +21,7 @@ from neurosim.neurons import AnyActivation
 
 
 class Layer:
-    """The means to wire one layer of cells. Every group in it has one neuron for each cell."""
+    """Helpers to wire one layer of cells. Every group in it has one neuron for each cell."""
 
     def __init__(self, below: Group, cells: int, suffix: str, rng: np.random.Generator) -> None:
         self.net, self.below, self.cells, self.suffix, self.rng = (
@@ -38,11 +38,13 @@ class Layer:
         return self.parts[name]
 
     def learnt(self, source: Group, targets: list[Group], delay: int = 0) -> None:
+        """Join all of the source to all of the targets, with random weights that will learn."""
         self.net.connect(source, targets, "random", delay, seed=self.rng)
 
     def each(
         self, source: Group, target: Group, weight: float = 1, delay: int = 0, frozen: bool = True
     ) -> None:
+        """Join each cell's neuron in the source to the same cell's neuron in the target."""
         self.net.connect(source, target, weight, delay, pattern="one_to_one", frozen=frozen)
 
     def fixed(self, name: str, activation: AnyActivation, *sources: Group) -> Group:
@@ -113,7 +115,7 @@ def recurrent(
 ) -> Network:
     """Layers of cells that `wire` makes, and a read-out. Without one, the last layer is the output.
 
-    `gates` is how many of a cell's neurons hear all the inputs and all the cells.
+    `gates` is how many neurons of a cell are fed by all inputs and cells, for the size check.
     With several layers, "cell1" is the first one's group "cell", and "cell" is that of them all.
     """
     net, rng = Network(dtype=dtype), generator(seed)
@@ -144,11 +146,52 @@ def lstm(
     keep_gate: bool = True,
     **options: Any,
 ) -> Network:
-    """Long short-term memory (Hochreiter and Schmidhuber 1997). It takes `layers` and `dtype` too.
+    """Build a long short-term memory (Hochreiter and Schmidhuber 1997) from plain neurons.
 
-    The keep gate is that of Gers, Schmidhuber and Cummins (2000). Peepholes show gates their cell.
+    Each name on the left is a group with a neuron for each cell. Σ is a learnt sum of the inputs,
+    of hidden′ and of a bias, and a prime means one step ago. Weights inside a cell are frozen::
 
-    >>> list(lstm(inputs=1, cells=2).groups)
+        write, keep, read = logistic(Σ)
+        candidate = tanh(Σ)
+        written   = write × candidate
+        kept      = keep × cell′
+        cell      = kept + written
+        squashed  = tanh(cell)
+        hidden    = read × squashed
+
+    Parameters
+    ----------
+    inputs : int
+        The number of input neurons.
+    cells : int
+        The number of cells in each layer.
+    outputs : int, optional
+        The size of a read-out, the group "output". Without one, the last layer's "hidden" is the
+        output.
+    output : str or Activation, default "linear"
+        The read-out's activation, such as "logistic" or "softmax". `mlp` lists them all.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starting weights. By default, each call differs.
+    peepholes : bool, default False
+        Show the gates their cell: `write` and `keep` see cell′, and `read` sees cell. These
+        weights start at 0.
+    keep_gate : bool, default True
+        Have the keep gate of Gers, Schmidhuber and Cummins (2000), whose bias starts at 1. Without
+        it, cell = cell′ + written.
+    **options
+        `layers` (1 by default) stacks that many layers: "hidden1" is then the first one's group,
+        "hidden" is that of them all, and so for the other groups. `dtype` is "float64" (the
+        default) or "float32".
+
+    Returns
+    -------
+    Network
+        A flowing network. `train` and `predict` take its X as (examples, time, inputs).
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> list(ns.lstm(inputs=1, cells=2, seed=0).groups)
     ['input', 'write', 'keep', 'read', 'candidate', 'written', 'kept', 'cell', 'squashed', 'hidden']
     """
     wire = partial(lstm_layer, peepholes=peepholes, keep_gate=keep_gate)
@@ -163,7 +206,49 @@ def gru(
     seed: Seed = None,
     **options: Any,
 ) -> Network:
-    """Gated recurrent units (Cho and others 2014), in the form that torch uses."""
+    """Build gated recurrent units (Cho and others 2014), in the form that torch uses.
+
+    Each name on the left is a group with a neuron for each cell. Σ is a learnt sum of the inputs,
+    of hidden′ and of a bias, and a prime means one step ago. Weights inside a cell are frozen::
+
+        reset, keep = logistic(Σ)
+        recalled    = Σ, without the inputs
+        admitted    = reset × recalled
+        candidate   = tanh(admitted + Σ, without hidden′)
+        difference  = hidden′ − candidate
+        kept        = keep × difference
+        hidden      = candidate + kept
+
+    Parameters
+    ----------
+    inputs : int
+        The number of input neurons.
+    cells : int
+        The number of cells in each layer.
+    outputs : int, optional
+        The size of a read-out, the group "output". Without one, the last layer's "hidden" is the
+        output.
+    output : str or Activation, default "linear"
+        The read-out's activation, such as "logistic" or "softmax". `mlp` lists them all.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starting weights. By default, each call differs.
+    **options
+        `layers` (1 by default) stacks that many layers: "hidden1" is then the first one's group,
+        "hidden" is that of them all, and so for the other groups. `dtype` is "float64" (the
+        default) or "float32".
+
+    Returns
+    -------
+    Network
+        A flowing network. `train` and `predict` take its X as (examples, time, inputs).
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.gru(inputs=1, cells=4, outputs=2, seed=0)
+    >>> ns.predict(net, [[[0], [1], [0]]]).shape
+    (1, 3, 2)
+    """
     return recurrent(gru_layer, inputs, cells, outputs, output, seed, gates=3, **options)
 
 
@@ -177,7 +262,42 @@ def elman(
     hidden: AnyActivation = "tanh",
     **options: Any,
 ) -> Network:
-    """The simple recurrent network (Elman 1990)."""
+    """Build the simple recurrent network (Elman 1990).
+
+    The group "hidden" is f(Σ), where Σ is a learnt sum of the inputs, of "hidden" one step ago,
+    and of a bias.
+
+    Parameters
+    ----------
+    inputs : int
+        The number of input neurons.
+    cells : int
+        The number of cells in each layer.
+    outputs : int, optional
+        The size of a read-out, the group "output". Without one, the last layer's "hidden" is the
+        output.
+    output : str or Activation, default "linear"
+        The read-out's activation, such as "logistic" or "softmax". `mlp` lists them all.
+    seed : int or numpy.random.Generator, optional
+        Fixes the starting weights. By default, each call differs.
+    hidden : str or Activation, default "tanh"
+        The activation f.
+    **options
+        `layers` (1 by default) stacks that many layers: "hidden1" is then the first one's group,
+        "hidden" is that of them all, and so for the other groups. `dtype` is "float64" (the
+        default) or "float32".
+
+    Returns
+    -------
+    Network
+        A flowing network. `train` and `predict` take its X as (examples, time, inputs).
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> list(ns.elman(inputs=1, cells=4, outputs=2, seed=0).groups)
+    ['input', 'hidden', 'output']
+    """
     return recurrent(
         partial(elman_layer, activation=hidden), inputs, cells, outputs, output, seed, **options
     )

@@ -25,7 +25,21 @@ from neurosim.patterns import as_cue
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Playback:
-    """What followed a cue, beat by beat. The first of `states` is the one after the cue."""
+    """What followed a cue in `SequenceMemory.play`, beat by beat. `plot` and `animate` show it.
+
+    Attributes
+    ----------
+    cue : ndarray
+        As ±1 in the memory's shape, with 0 for an unknown pixel.
+    states : ndarray of shape (beats, ...)
+        The pixels at each beat. The first is the one after the cue.
+    overlaps : ndarray of shape (beats, stored patterns)
+        Of each state with each pattern: 1 is equal, −1 its inverse, 0 unrelated.
+    stored_names : tuple of str
+        The name for each column of `overlaps`.
+    trace : Trace
+        Every flip.
+    """
 
     cue: Array
     states: Array
@@ -35,7 +49,7 @@ class Playback:
 
     @property
     def names(self) -> list[str]:
-        """The nearest stored pattern at each beat."""
+        """The name of the nearest stored pattern at each beat."""
         return [self.stored_names[index] for index in self.overlaps.argmax(axis=1)]
 
     def __repr__(self) -> str:
@@ -44,11 +58,24 @@ class Playback:
 
 
 class SequenceMemory(Memory):
-    """Plays its patterns in the order stored, a beat of `delay` sweeps each, and round again.
+    """A memory that plays its patterns in the order stored, a beat each, and round again.
 
-    The weights are W = X⁺Y, where Y holds the pattern after each of X.
+    Every synapse has a delay. The weights are W = X⁺Y, where X has the patterns as rows and Y
+    holds the pattern after each. The ±1 neurons are the group "pixels".
 
-    >>> memory = SequenceMemory(4)
+    Parameters
+    ----------
+    shape : int or tuple of int
+        The shape of one pattern: (rows, columns), or a number of neurons.
+    delay : int, default 3
+        The synapses' delay, and so the length of a beat, in sweeps.
+    dtype : {"float64", "float32"}, default "float64"
+        The precision of the weights and biases.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> memory = ns.SequenceMemory(4)
     >>> memory.store([[1, 1, 0, 0], [0, 1, 1, 0], [1, 1, 1, 1]], names=["a", "b", "c"])
     >>> memory.play([1, 1, 0, 0], beats=4)
     <Playback: b → c → a → b; 4 of 4 exact>
@@ -62,7 +89,18 @@ class SequenceMemory(Memory):
         self.neurons.state = -1
 
     def store(self, patterns: ArrayLike, *, names: Iterable[str] | None = None) -> None:
-        """Add patterns to the end of the sequence. One that leads astray is warned of."""
+        """Add patterns to the end of the sequence, and work out the weights anew.
+
+        A pattern that does not lead to the next gives a `NeurosimWarning`. The memory knows only
+        the last beat, so that can happen if a pattern comes twice.
+
+        Parameters
+        ----------
+        patterns : array_like or Patterns
+            One or several, each flat or in the memory's shape. Any two levels are off and on.
+        names : iterable of str, optional
+            One for each pattern. By default, those of a `Patterns`, or else the indices as text.
+        """
         self._learn(*self._with(patterns, names))
         ids = self.groups["pixels"].ids
         states = np.zeros((len(self._names), self.tables.neurons.count))
@@ -92,7 +130,26 @@ class SequenceMemory(Memory):
         *,
         order: Order = "synchronous",
     ) -> Playback:
-        """Run on from a cue that has been there for a beat, by default once round the sequence."""
+        """Run on from a cue that has been there for a beat, and leave the network where it ends.
+
+        Parameters
+        ----------
+        cue : array_like
+            One pattern, flat or in the memory's shape. Any two levels are off and on. NaN, masked
+            entries and zeros beside −1 are unknown.
+        beats : int, optional
+            How many beats to play. By default, once round the sequence.
+        seed : int or numpy.random.Generator, optional
+            Fixes a random `order`. By default, each call differs.
+        order : {"synchronous", "shuffled", "sequential", "poisson"}, default "synchronous"
+            How neurons wake in a sweep, as for `Hopfield.recall`. Neurons that take turns drift
+            off the beat in a long playback.
+
+        Returns
+        -------
+        Playback
+            The `states`, `overlaps` and `names` at each beat.
+        """
         rows, pixels = self._rows("cue", as_cue(cue)), self.groups["pixels"]
         if len(rows) != 1 or not self._names:
             raise NeurosimError(

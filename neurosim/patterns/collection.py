@@ -19,9 +19,22 @@ MAX_VALUES = 50_000_000  # in all the patterns of one collection: 400 MB
 
 
 class Patterns:
-    """An immutable sequence of named ±1 patterns. Indexing and `np.asarray` give copies.
+    """An immutable sequence of named ±1 patterns of one shape.
 
-    >>> bars = Patterns([[[1, 1], [0, 0]], [[1, 0], [1, 0]]], names=["top", "left"])
+    `p[0]`, `p["A"]` and `np.asarray(p)` give float64 copies, and a slice gives a `Patterns`.
+
+    Parameters
+    ----------
+    values : array_like of shape (count, rows, columns) or (count, pixels)
+        Any two levels: the higher is ink (+1) and the lower is paper (−1). Grey levels must go
+        through `binarize`, or into `Pictures`.
+    names : iterable, optional
+        One for each pattern, kept as text. By default "0", "1", ...
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> bars = ns.Patterns([[[1, 1], [0, 0]], [[1, 0], [1, 0]]], names=["top", "left"])
     >>> bars
     <2 patterns of 2×2 pixels, ink +1 and paper −1: 'top', 'left'>
     >>> bars["left"]
@@ -44,6 +57,7 @@ class Patterns:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """A tuple with the name of each pattern, in order."""
         return self._names
 
     @property
@@ -104,7 +118,30 @@ def check_room(count: int, shape: tuple[int, ...]) -> None:
 def random_patterns(
     count: int, shape: Shape, seed: Seed = None, *, activity: float = 0.5
 ) -> Patterns:
-    """Each pixel is on with the chance `activity`. `shape` is (rows, columns), or a count."""
+    """Make ±1 patterns whose pixels are drawn independently.
+
+    Parameters
+    ----------
+    count : int
+        The number of patterns. They may have up to 50 million pixels in all.
+    shape : int or tuple of int
+        (rows, columns), or the number of pixels in a flat pattern.
+    seed : int or numpy.random.Generator, optional
+        Fixes the patterns. By default, each call differs.
+    activity : float, default 0.5
+        The chance that a pixel is on, from 0 to 1.
+
+    Returns
+    -------
+    Patterns
+        Named "0", "1", ...
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.random_patterns(3, 100, seed=0)
+    <3 patterns of 100 pixels, ink +1 and paper −1: '0', '1', '2'>
+    """
     sides = shape if np.iterable(shape) else (shape,)
     shape = tuple(check_count("each side of shape", side) for side in sides)
     check_room(check_count("count", count), shape)
@@ -114,9 +151,24 @@ def random_patterns(
 
 
 def as_text(pattern: ArrayLike, ink: str = "#", paper: str = ".", unknown: str = "?") -> str:
-    """One pattern as text art, which `read_patterns` can read back.
+    """Write one pattern as text art, which `read_patterns` or `read_cue` can read back.
 
-    >>> print(as_text([[1, -1, 1], [-1, 1, np.nan]]))
+    Parameters
+    ----------
+    pattern : array_like, 1-D or 2-D
+        Any two levels are off and on. NaN, masked entries and zeros beside −1 are unknown.
+    ink, paper, unknown : str, default "#", "." and "?"
+        The marks for pixels that are on, off and unknown.
+
+    Returns
+    -------
+    str
+        A line for each row.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> print(ns.as_text([[1, -1, 1], [-1, 1, float("nan")]]))
     #.#
     .#?
     """

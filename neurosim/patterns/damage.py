@@ -21,10 +21,25 @@ def add_noise(pattern: ArrayLike, share: float, seed: Seed = None) -> Array: ...
 def add_noise(pattern: ArrayLike, share: float, seed: Seed = None) -> Array | Patterns:
     """Flip exactly round(share × pixels) pixels, chosen at random. Unknown pixels stay NaN.
 
-    Each member of a `Patterns` or of a 3-D array gets its own flips. A plain 2-D array is one
-    picture; if its rows are patterns, pass `Patterns(rows)`.
+    Parameters
+    ----------
+    pattern : array_like or Patterns
+        Any two levels are off and on. Each member of a `Patterns` or of a 3-D array gets its own
+        flips. A plain 2-D array is one picture; if its rows are patterns, pass `Patterns(rows)`.
+    share : float
+        The share of the pixels to flip, from 0 to 1.
+    seed : int or numpy.random.Generator, optional
+        Fixes which pixels flip. By default, each call differs.
 
-    >>> int(add_noise(np.ones(10), 0.2, seed=0).sum())
+    Returns
+    -------
+    ndarray or Patterns
+        A copy in ±1. `Patterns` come back as `Patterns`, with their names.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> int(ns.add_noise([1] * 10, 0.2, seed=0).sum())
     6
     """
     share = check_number("share", share, 0, 1)
@@ -39,9 +54,24 @@ def add_noise(pattern: ArrayLike, share: float, seed: Seed = None) -> Array | Pa
 def occlude(pattern: ArrayLike, side: Side = "bottom", share: float = 0.5) -> Array:
     """Hide a share of the rows or columns on one side: they become NaN, which is unknown.
 
-    A flat pattern starts at the top or left, and ends at the bottom or right.
+    Parameters
+    ----------
+    pattern : array_like or Patterns
+        One pattern, or several as a `Patterns` or a 3-D array. Any two levels are off and on.
+    side : {"top", "bottom", "left", "right"}, default "bottom"
+        The side to hide. A flat pattern starts at the top or left, and ends at the bottom or right.
+    share : float, default 0.5
+        How much to hide, from 0 to 1. It is rounded to whole rows or columns.
 
-    >>> occlude([[1, 0], [0, 1]], "right")
+    Returns
+    -------
+    ndarray
+        A copy in ±1 and NaN.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.occlude([[1, 0], [0, 1]], "right")
     array([[ 1., nan],
            [-1., nan]])
     """
@@ -62,9 +92,26 @@ def _pixels(pattern: ArrayLike) -> tuple[Array, int]:
 
 
 def thicken(pattern: ArrayLike) -> Array:
-    """One picture with its ink spread to the four neighbouring pixels.
+    """Spread the ink of one picture to the four neighbouring pixels.
 
     Thin lines that just miss each other do not overlap at all, so a thin scribble is a poor cue.
+
+    Parameters
+    ----------
+    pattern : array_like of shape (rows, columns)
+        Any two levels are paper and ink.
+
+    Returns
+    -------
+    ndarray
+        A copy in ±1. Unknown pixels that the ink does not reach are NaN.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> print(ns.as_text(ns.thicken([[0, 1, 0, 0], [0, 0, 0, 0]])))
+    ###.
+    .#..
     """
     picture = np.atleast_2d(as_partial(pattern))
     ink = np.pad(picture > 0, 1)

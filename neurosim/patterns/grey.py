@@ -13,9 +13,19 @@ from neurosim.patterns.collection import Patterns
 
 
 class Pictures(Patterns):
-    """Like `Patterns`, but a pixel is an amount of ink, from 0 to 1.
+    """Like `Patterns`, but with grey levels, for a `DenseMemory`.
 
-    >>> Pictures([[[0, 0.5]], [[1, 0.25]]], names=["dawn", "dusk"])[1:]
+    Parameters
+    ----------
+    values : array_like of shape (count, rows, columns) or (count, pixels)
+        Each pixel's amount of ink, from 0 (white) to 1 (black). They are kept as they are.
+    names : iterable, optional
+        One for each picture, kept as text. By default "0", "1", ...
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.Pictures([[[0, 0.5]], [[1, 0.25]]], names=["dawn", "dusk"])[1:]
     <1 pattern of 1×2 pixels, in grey levels: 'dusk'>
     """
 

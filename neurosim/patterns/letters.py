@@ -47,9 +47,24 @@ STROKES = {
 
 
 def alphabet(shape: Shape = (32, 32), letters: Iterable[str] = ascii_uppercase) -> Patterns:
-    """Capital letters of `shape` (rows, columns), from 7×5 upward. One number means a square.
+    """Draw capital letters as ±1 patterns.
 
-    >>> alphabet(16, "HOP")
+    Parameters
+    ----------
+    shape : int or tuple of int, default (32, 32)
+        (rows, columns), from 7×5 upward. One number means a square.
+    letters : iterable of str, optional
+        Some of A to Z, in either case, such as "HOP". By default, all 26.
+
+    Returns
+    -------
+    Patterns
+        Each named by its capital letter.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.alphabet(16, "HOP")
     <3 patterns of 16×16 pixels, ink +1 and paper −1: 'H', 'O', 'P'>
     """
     rows, columns = as_shape(shape)

@@ -56,9 +56,25 @@ def as_partial(values: ArrayLike) -> Array:
 
 
 def binarize(values: ArrayLike, threshold: float | None = None) -> Array:
-    """Grey levels as ±1: +1 above the threshold, which by default is Otsu's. NaN stays NaN.
+    """Turn grey levels into ±1.
 
-    >>> binarize([12, 30, 200, 180])
+    Parameters
+    ----------
+    values : array_like
+        Grey levels on any scale.
+    threshold : float, optional
+        Values above it become +1, and the rest −1. By default it is Otsu's (1979), found once for
+        the whole array.
+
+    Returns
+    -------
+    ndarray
+        In the same shape. NaN and masked entries come back as NaN.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.binarize([12, 30, 200, 180])
     array([-1., -1.,  1.,  1.])
     """
     grey = _unmasked(values, "values")

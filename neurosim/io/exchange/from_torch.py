@@ -29,9 +29,28 @@ ROWS = {
 
 
 def from_torch(module: Any) -> Network:
-    """Read a `Sequential` of Linear layers and activations, or an `LSTM`, `GRU` or `RNN`.
+    """Turn a torch module into a network that computes what `module.eval()` does.
 
-    Parameters that do not require a gradient come frozen. Sequences are always examples first here.
+    Parameters
+    ----------
+    module : torch.nn.Module
+        A `Sequential` of `Linear`, `ReLU`, `Tanh`, `Sigmoid`, `Softmax`, `Flatten`, `Identity` and
+        `Dropout`, or a lone `LSTM`, `GRU` or `RNN` of any depth. Other layers, shared weights,
+        `bidirectional` and `proj_size` are errors.
+
+    Returns
+    -------
+    Network
+        With a copy of the weights, and groups named as by `mlp`, `lstm`, `gru` or `elman`. It is
+        float64 if the module is, and otherwise float32. Parameters that do not require a gradient
+        come frozen. Sequences are always examples first here, whatever `batch_first` was.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> from torch import nn  # doctest: +SKIP
+    >>> ns.from_torch(nn.Sequential(nn.Linear(2, 4), nn.Tanh(), nn.Linear(4, 1)))  # doctest: +SKIP
+    <Network: 7 neurons, 12 synapses, 2 inputs, 1 output, flowing>
     """
     if not hasattr(module, "parameters") or not (parameters := list(module.parameters())):
         raise NeurosimError(f"from_torch needs a torch module with weights, not {module!r}.")

@@ -44,7 +44,11 @@ def _parameters_to_columns(header: dict[str, Any], arrays: dict[str, Array]) -> 
 
 
 def _join_memory(rules: list[Any], arrays: dict[str, Array], prefix: str) -> None:
-    """STDP kept its traces. An own rule kept 1 + the time since each spike, or 0 for never."""
+    """Gather a block's `pre`, `post` and `touched` arrays into its `memory` array.
+
+    In format 1, `pre` and `post` hold the traces of STDP. For a user's own rule they hold 1 + the
+    time since each spike, or 0 for never.
+    """
     pre, post, touched = (arrays.pop(prefix + name) for name in ("pre", "post", "touched"))
     is_own = np.take(
         [isinstance(rule, dict) and "own" in rule for rule in rules], arrays[prefix + "rule"]

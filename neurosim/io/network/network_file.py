@@ -1,4 +1,4 @@
-"""`save` and `load`: one file format for every kind of network. docs/file-format.md describes it.
+"""`save` and `load`: one file format for every kind of network.
 
 It is a NumPy .npz archive of plain arrays and one JSON header, so opening a file runs no code.
 """
@@ -31,7 +31,34 @@ MAX_BYTES = 12_000_000_000  # of arrays, unpacked
 
 
 def save(network: Network, path: str | os.PathLike[str]) -> None:
-    """Write a network to exactly this path. An old file is replaced only once the new is whole."""
+    """Write a network to a file that `load` reads back.
+
+    The file is a NumPy .npz archive with no code in it. It keeps the class, names, groups,
+    weights, delays, state, the place of a run, notes, and attributes such as stored patterns.
+
+    Parameters
+    ----------
+    network : Network
+        Of any kind. Its notes and attributes must be numbers, text, arrays, or lists of those and
+        dictionaries with text keys. A tuple comes back as a list.
+    path : str or path-like
+        Used exactly, with no suffix added. An old file is replaced only once the new is whole.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If `load` would refuse the file.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "memory.npz")
+    ...     ns.save(ns.Hopfield((4, 4)), path)
+    ...     ns.load(path)
+    <Hopfield: 16 neurons, 240 synapses, nothing stored>
+    """
     if not isinstance(network, Network):
         raise NeurosimError(f"save takes a network and then a path, not {network!r} first.")
     with network.tables.lock:
@@ -57,9 +84,37 @@ def save(network: Network, path: str | os.PathLike[str]) -> None:
 
 
 def load(path: str | os.PathLike[str], own: Iterable[Any] = ()) -> Any:
-    """Read a network back, as the class that was saved.
+    """Read back a network that `save` wrote. Loading runs no code from the file.
 
-    A file holds only the names of your own activations, models and rules, so pass those in again.
+    Parameters
+    ----------
+    path : str or path-like
+        The file.
+    own : iterable, optional
+        Your own activations, neuron models and plasticity rules that the network uses, as objects.
+        A file holds only their names.
+
+    Returns
+    -------
+    Network
+        Of the class that was saved. A subclass of yours comes back only if the program has defined
+        it; otherwise its nearest known base does.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If the file is damaged, has a newer format, unpacks to more than 12 GB, or needs something
+        that is not in `own`.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "net.npz")
+    ...     ns.save(ns.mlp([2, 4, 1], seed=0), path)
+    ...     ns.load(path)
+    <Network: 7 neurons, 12 synapses, 2 inputs, 1 output, flowing>
     """
     with Path(path).open("rb") as file:
         try:

@@ -31,7 +31,10 @@ def find_ink(grey: Array, ink: Ink = "auto") -> Array:
 
 
 def _is_ground(dark: Array) -> bool:
-    """Whether dark's shares of the picture and of its rim add up to more than a cropped B's."""
+    """Whether the dark part is the background, as it fills most of the picture and of its rim.
+
+    The two shares must add up to more than they do for a tightly cropped, bold letter B.
+    """
     rim = np.concatenate([dark[0], dark[-1], dark[1:-1, 0], dark[1:-1, -1]])
     return min(dark.shape) >= 8 and bool(rim.mean() + dark.mean() > 1.42)
 
@@ -61,7 +64,7 @@ def _ink_in_photograph(grey: Array) -> Array:
 
 
 def _without_strokes(survey: Array) -> Array:
-    """Dark marks narrower than half the picture filled in, and so is anything near black."""
+    """The paper alone: dark marks under half the picture wide are filled, and black is lifted."""
     return scipy.ndimage.grey_closing(survey, size=SURVEY[0] // 2 + 1).clip(0.35 * survey.max())
 
 
@@ -90,7 +93,7 @@ def resize(pattern: Array, shape: tuple[int, int]) -> Array:
     shrink = np.sqrt(ink.size / cover.size)
     if shrink > 1 and not _is_speckled(ink):
         nearby = scipy.ndimage.maximum_filter(cover, size=3)
-        keep |= (cover >= nearby / 2) & (nearby * shrink >= 0.7)  # a hairline's worth, not dust
+        keep |= (cover >= nearby / 2) & (nearby * shrink >= 0.7)  # a thin line, not a speck
     return np.where(unknown > 0.5, np.nan, np.where(keep, 1.0, -1.0))
 
 

@@ -26,7 +26,15 @@ FILES = {
 
 
 class Digits(NamedTuple):
-    """Pictures as (count, 28, 28) float32 from 0 (paper) to 1 (ink), and their labels."""
+    """The MNIST digits, as the named tuple that `mnist` returns.
+
+    Attributes
+    ----------
+    train_images, test_images : ndarray of shape (count, 28, 28)
+        Pictures in float32, from 0 (paper) to 1 (ink).
+    train_labels, test_labels : ndarray of shape (count,)
+        The digit that each shows, from 0 to 9.
+    """
 
     train_images: Array
     train_labels: Array
@@ -39,7 +47,23 @@ class Digits(NamedTuple):
 
 
 def read_idx(path: str | os.PathLike[str]) -> Array:
-    """The array in an IDX file, which may be gzipped if its name ends in .gz."""
+    """Read the array in an IDX file, the format of MNIST.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A file with up to 4 GB of data. It is unzipped if its name ends in .gz.
+
+    Returns
+    -------
+    ndarray
+        With the shape and type that the file states.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If the file is not IDX, or is damaged or too large.
+    """
     path = Path(path)
     with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
         try:
@@ -65,7 +89,25 @@ def read_idx(path: str | os.PathLike[str]) -> Array:
 
 
 def mnist(folder: str | os.PathLike[str] | None = None) -> Digits:
-    """The digits in a folder of the four IDX files. With no folder, they are downloaded once."""
+    """Read the MNIST handwritten digits (LeCun, Cortes and Burges).
+
+    Parameters
+    ----------
+    folder : str or path-like, optional
+        A folder with the four IDX files, gzipped or not, in it or in its subfolders. With no
+        folder, they are downloaded once, checked against their hashes, and kept in your cache
+        folder, or in $NEUROSIM_DATA if that is set.
+
+    Returns
+    -------
+    Digits
+        `train_images`, `train_labels`, `test_images` and `test_labels`, with pixels from 0 to 1.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If a file is missing or damaged, or the download fails.
+    """
     paths = _download() if folder is None else [_find(Path(folder), name) for name in FILES]
     arrays = [read_idx(path) for path in paths]
     for images, labels, path in zip(arrays[::2], arrays[1::2], paths[::2], strict=True):

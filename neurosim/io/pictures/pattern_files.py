@@ -48,12 +48,59 @@ def read_patterns(
     ink: Ink = "auto",
     skip: PathLike | None = None,
 ) -> Patterns:
-    """The patterns in a file, a folder or several of either, with ink as +1.
+    r"""Read ±1 patterns from pictures, text art or tables of numbers, with ink as +1.
 
-    All are brought to `shape` (rows, columns). Without it, pictures take the size of the text
-    patterns, or else their own most common size, shrunk to at most `max_pixels`.
-    `ink` says whether the "dark" or the "light" part of a picture is the drawing. `skip` is a
-    file to leave out of a folder, such as a cue that lies in it.
+    Parameters
+    ----------
+    path : str, path-like or an iterable of those
+        A file, a folder or several of either. A folder is read in natural order (2.png before
+        10.png), without its subfolders, hidden files, READMEs and the like.
+    shape : int or tuple of int, optional
+        The (rows, columns) that all are stretched to. One number means a square. Without it,
+        pictures take the size of the text patterns, or else their own most common size.
+    max_pixels : int, optional
+        With no `shape`, pictures are shrunk in proportion to at most this many pixels.
+    ink : {"auto", "dark", "light"}, default "auto"
+        Which part of a picture is the drawing. "auto" takes the dark part, unless that fills most
+        of the picture and of its rim.
+    skip : str or path-like, optional
+        A file to leave out of a folder, such as a cue that lies in it.
+
+    Returns
+    -------
+    Patterns
+        Named by their labels, or else after their files.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If there is no pattern, or a picture or a pattern's text is damaged. Other files in a
+        folder that cannot be read are skipped with a warning.
+    neurosim.errors.TooLargeError
+        Past 10 MB for a text file, 80 million pixels for a picture, or 50 million for the result.
+
+    Notes
+    -----
+    Pictures may be in any format that Pillow opens. Each frame of an animation is a pattern, and
+    transparency is paper. Uneven light is divided out of photographs. Text must be UTF-8.
+
+    Text art has `#`, `*`, `@`, `+` or `X` for ink, and `.`, `-`, `_` or a space for paper. An
+    empty line, a label or a rule comes between patterns.
+
+    A table's cells are parted by commas, semicolons, tabs, bars or spaces, or not at all (10001).
+    Titles, headings, comments and a column of labels are set aside. The higher value is ink, and
+    grey levels are cut at Otsu's threshold. `shape` is needed if each row or column is a pattern,
+    or if nothing comes between the grids.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "bars.txt")
+    ...     _ = path.write_text("top\n###\n...\n\nleft\n#..\n#..\n")
+    ...     ns.read_patterns(path)
+    <2 patterns of 2×3 pixels, ink +1 and paper −1: 'top', 'left'>
     """
     check_option("ink", ink, get_args(Ink))
     readers = Readers(partial(as_pattern, ink=ink), partial(read_text, partial=False))
@@ -67,16 +114,76 @@ def read_pictures(
     max_pixels: int | None = None,
     ink: Literal["dark", "light"] = "dark",
 ) -> Pictures:
-    """Like `read_patterns`, but of pictures only, and in grey levels from 0 to 1.
+    """Read picture files in grey levels from 0 to 1, for a `DenseMemory`.
 
-    Black is 1, as `plot` and `draw` show it. With `ink="light"`, white is.
+    Each pixel is the mean of the area that it covers. Lighting and contrast are left alone.
+
+    Parameters
+    ----------
+    path : str, path-like or an iterable of those
+        A file, a folder or several of either, as for `read_patterns`. Text files are not read.
+    shape : int or tuple of int, optional
+        The (rows, columns) that all are stretched to. One number means a square. By default, the
+        pictures' most common size.
+    max_pixels : int, optional
+        With no `shape`, pictures are shrunk in proportion to at most this many pixels.
+    ink : {"dark", "light"}, default "dark"
+        With "dark", black is 1, as `plot` and `draw` show it. With "light", white is.
+
+    Returns
+    -------
+    Pictures
+        Named after their files.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import pathlib, tempfile
+    >>> from PIL import Image
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     Image.new("L", (8, 8), 51).save(pathlib.Path(folder, "dusk.png"))
+    ...     ns.read_pictures(folder, shape=(1, 2))["dusk"].round(2)
+    array([[0.8, 0.8]])
     """
     check_option("ink", ink, ["dark", "light"])
     return Pictures(*_read_set(path, shape, max_pixels, Readers(partial(as_grey, ink=ink))))
 
 
 def read_cue(path: PathLike, shape: Shape, *, ink: Ink = "auto") -> Array:
-    """The one pattern in a file, brought to `shape`, in ±1 with NaN for unknown pixels."""
+    r"""Read the one pattern in a file, which may have unknown pixels.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A picture, text art or a table, as for `read_patterns`. In text, `?`, an empty cell, NaN
+        and 0 beside −1 are unknown.
+    shape : int or tuple of int
+        The (rows, columns) to stretch it to, usually `memory.shape`. One number means a square.
+    ink : {"auto", "dark", "light"}, default "auto"
+        Which part of a picture is the drawing. "auto" takes the dark part, unless that fills most
+        of the picture and of its rim.
+
+    Returns
+    -------
+    ndarray
+        ±1, with NaN for unknown pixels.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If the file cannot be read, or holds several patterns.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "cue.txt")
+    ...     _ = path.write_text("##.\n#??\n")
+    ...     ns.read_cue(path, (2, 3))
+    array([[ 1.,  1., -1.],
+           [ 1., nan, nan]])
+    """
     check_option("ink", ink, get_args(Ink))
     readers = Readers(partial(as_pattern, ink=ink), partial(read_text, partial=True))
     found = _read_file(Path(path), as_shape(shape), None, readers)
@@ -114,7 +221,7 @@ def _read_all(
     readers: Readers,
     skip: object,
 ) -> list[tuple[Path, list[Named]]]:
-    """Each file with its patterns. A stranger in a folder is skipped, but never silently."""
+    """Each file with its patterns. Other files in a folder are skipped with a warning."""
     contents: list[tuple[Path, list[Named]]] = []
     skipped, pixels = [], 0
     for source in paths:

@@ -72,7 +72,11 @@ def _checked(row: str, marks: set[str], line: int) -> str | None:
 
 
 def _find_hidden_labels(runs: list[Run[str]]) -> None:
-    """In art drawn with X, the label X looks like a row. Labelled neighbours give it away."""
+    """Take a first row that is a lone letter, such as X, as the label if the heights say so.
+
+    In art drawn with X, that label looks like a row. It makes its drawing one row taller than the
+    labelled ones.
+    """
     heights = {len(run.rows) for run in runs if run.label}
     for run in runs:
         if run.rows[0].isalpha() and len(run.rows[0]) == 1 and heights == {len(run.rows) - 1}:

@@ -54,7 +54,8 @@ def _two_levels(blocks: list[Block], partial: bool) -> list[Block]:
     numbers = np.concatenate([block.values.ravel() for block in blocks])
     levels = np.unique(numbers[~np.isnan(numbers)]).tolist()
     mostly_bits = np.isin(numbers, (-1, 0, 1)).mean() > 0.75 and np.mean(numbers == 1) > 0.05
-    is_grey = len(levels) > 4 and not (mostly_bits and levels[-1] > 1)  # not a slip or a total
+    # Mostly 0 and 1 with a few larger values is not grey: those are typing slips or totals.
+    is_grey = len(levels) > 4 and not (mostly_bits and levels[-1] > 1)
     if len(levels) > 2 and levels != [-1, 0, 1] and not is_grey:
         listed = ", ".join(f"{level:g}" for level in levels[:6]) + " ..." * (len(levels) > 6)
         raise FileError(

@@ -32,10 +32,39 @@ MAX_NODES = 1_000_000  # that a G-set file may announce
 
 
 def read_edges(path: PathLike) -> nx.Graph:
-    """An undirected graph from lines of two nodes and, on all lines or none, a "weight".
+    r"""Read an undirected graph from a list of its edges, or from a G-set file.
 
-    Nodes are integers if all are whole numbers, and otherwise text. A G-set file opens with its
-    counts of nodes and edges, and numbers the nodes from 1.
+    Each line has two nodes and, on all lines or none, a weight. Cells are parted by commas,
+    semicolons, tabs, bars or spaces. Titles and comments after `#`, `%` or `//` are skipped, and
+    headings such as source, target and weight pick the columns. A G-set file opens with its counts
+    of nodes and edges, and numbers the nodes from 1.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A UTF-8 text file of up to 20 MB.
+
+    Returns
+    -------
+    networkx.Graph
+        As `Boltzmann.from_graph` takes it. Each edge has a "weight", which is 1 if the file gives
+        none. Nodes are integers if all are whole numbers, and otherwise text.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If a line is unclear, joins a node to itself or repeats an edge. A file may list every edge
+        both ways, with equal weights.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "edges.csv")
+    ...     _ = path.write_text("source,target,weight\na,b,2\nb,c,-1\n")
+    ...     list(ns.read_edges(path).edges(data="weight"))
+    [('a', 'b', 2.0), ('b', 'c', -1.0)]
     """
     try:
         if Path(path).stat().st_size > MAX_BYTES:

@@ -33,11 +33,41 @@ def read_series(
     missing: float | str | None = None,
     decimal: Literal[".", ","] | None = None,
 ) -> Array:
-    """One column of a table in the order of its rows, or (time, columns) for a list of them.
+    r"""Read measurements over time from a table, as a spreadsheet or a logger saves it.
 
-    column: a heading, or a position counted from 0. It may be left out if only one holds numbers.
-    missing: a marker such as −200. It becomes NaN, as do "?", "NA" and empty cells.
-    decimal: the decimal mark, for a file that does not show which it is.
+    Titles, `#` comments, repeated headings, notes and a total at the end are set aside. So are
+    empty lines, except in a file of one column, where they are gaps. Dates are not read.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A UTF-8 text file, with semicolons, tabs, bars, commas or spaces between cells.
+    column : str, int or a sequence of those, optional
+        A heading, or a position counted from 0. It may be left out if only one holds numbers.
+    missing : float or str, optional
+        A marker of gaps, such as −200. It becomes NaN, as do "?", "NA", "n/a" and empty cells.
+    decimal : {".", ","}, optional
+        The decimal mark, for a file that does not show which it is.
+
+    Returns
+    -------
+    ndarray
+        In the order of the rows: (time,) for one column, or (time, columns) for a sequence.
+
+    Raises
+    ------
+    neurosim.errors.FileError
+        If the file cannot be read, or the column or the decimal mark is unclear.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "river.csv")
+    ...     _ = path.write_text("day;level\n1;2,5\n2;-200\n3;3\n")
+    ...     ns.read_series(path, "level", missing=-200)
+    array([2.5, nan, 3. ])
     """
     if decimal is not None:
         check_option("decimal", decimal, (".", ","))
