@@ -31,11 +31,7 @@ from neurosim.neurons import AnyActivation
 
 
 class _Estimator(BaseEstimator):
-    """After `fit`, `network_` takes the data as it is, and `history_` says how it came about.
-
-    hidden: the size of the hidden layer, or of each. The other settings are those of `ns.train`.
-    prune, tolerance: a method of `ns.prune`, to apply after training.
-    """
+    """What `Classifier` and `Regressor` share: their settings, and training on scaled inputs."""
 
     def __init__(
         self,
@@ -94,7 +90,51 @@ class _Estimator(BaseEstimator):
 
 
 class Classifier(ClassifierMixin, _Estimator):
-    """A layered network with a softmax, or with `tiling=True` one that `ns.tiling` grows."""
+    """A scikit-learn classifier: a layered network with a softmax, or one that `ns.tiling` grows.
+
+    It trains on standardised inputs, and then folds the standardising into the weights.
+
+    Parameters
+    ----------
+    hidden : int or tuple of int, default 16
+        The size of the hidden layer, or of each. With 0 there is none.
+    activation : str or Activation, default "tanh"
+        That of the hidden neurons, such as "tanh", "logistic" or "relu".
+    epochs : int, optional
+        Passes over the examples. By default, enough for 3,000 updates, and at least 10.
+    rate : float, optional
+        Adam's first step size, which falls to 0 along a cosine. By default it is
+        0.04 / √(largest fan-in), and at most 0.02.
+    batch_size : int or None, default 32
+        The examples in each update. None is all of them.
+    weight_decay : float, default 0.001
+        Adds this × weight to each weight's gradient.
+    prune : {"obd", "obs", "magnitude", "random"}, optional
+        A method of `ns.prune`, to apply after training. By default nothing is pruned.
+    tolerance : float, default 0.01
+        Pruning may raise the loss by this × the loss of always answering with the mean.
+    tiling : bool, default False
+        Whether to grow the network with `ns.tiling`. The settings above then do not apply, and
+        `prune` is an error. Equal rows take their commonest label.
+    random_state : int or numpy.random.RandomState, optional
+        For the first weights and the order of the examples. By default each fit differs.
+
+    Attributes
+    ----------
+    network_ : Network
+        After `fit`, the network. It takes the data as it is.
+    history_ : History or EditHistory
+        How it was trained, or else how it was pruned or grown.
+    classes_ : ndarray
+        The labels, sorted.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], ["even", "odd", "odd", "even"]
+    >>> ns.sklearn.Classifier(random_state=0).fit(X, y).predict([[0, 1]]).tolist()
+    ['odd']
+    """
 
     def __init__(
         self,
@@ -123,6 +163,20 @@ class Classifier(ClassifierMixin, _Estimator):
         self.tiling = tiling
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Build and train a new network.
+
+        Parameters
+        ----------
+        X : array_like of shape (examples, features)
+            The inputs.
+        y : array_like of shape (examples,)
+            The class labels.
+
+        Returns
+        -------
+        Classifier
+            Itself.
+        """
         inputs, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
@@ -144,21 +198,97 @@ class Classifier(ClassifierMixin, _Estimator):
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """A tiled network is always sure."""
+        """Give the probability of each class. A tiled network gives only 0 and 1.
+
+        Parameters
+        ----------
+        X : array_like of shape (examples, features)
+            The inputs.
+
+        Returns
+        -------
+        ndarray of shape (examples, classes)
+            The columns are in the order of `classes_`.
+        """
         inputs = self._inputs(X)
         if isinstance(self.network_, Tiled):
             return np.eye(len(self.classes_))[self.network_.classify(inputs)]
         return predict(self.network_, inputs)
 
     def predict(self, X: ArrayLike) -> Array:
+        """Give the likeliest class of each example.
+
+        Parameters
+        ----------
+        X : array_like of shape (examples, features)
+            The inputs.
+
+        Returns
+        -------
+        ndarray of shape (examples,)
+            Labels from `classes_`.
+        """
         chosen = self.predict_proba(X).argmax(axis=1)
         return self.classes_[chosen]
 
 
 class Regressor(RegressorMixin, _Estimator):
-    """A layered network with linear outputs."""
+    """A scikit-learn regressor: a layered network with linear outputs.
+
+    It trains on standardised inputs and targets, and then folds the standardising into the weights.
+
+    Parameters
+    ----------
+    hidden : int or tuple of int, default 16
+        The size of the hidden layer, or of each. With 0 there is none.
+    activation : str or Activation, default "tanh"
+        That of the hidden neurons, such as "tanh", "logistic" or "relu".
+    epochs : int, optional
+        Passes over the examples. By default, enough for 3,000 updates, and at least 10.
+    rate : float, optional
+        Adam's first step size, which falls to 0 along a cosine. By default it is
+        0.04 / √(largest fan-in), and at most 0.02.
+    batch_size : int or None, default 32
+        The examples in each update. None is all of them.
+    weight_decay : float, default 0.001
+        Adds this × weight to each weight's gradient.
+    prune : {"obd", "obs", "magnitude", "random"}, optional
+        A method of `ns.prune`, to apply after training. By default nothing is pruned.
+    tolerance : float, default 0.01
+        Pruning may raise the loss by this × the loss of always answering with the mean.
+    random_state : int or numpy.random.RandomState, optional
+        For the first weights and the order of the examples. By default each fit differs.
+
+    Attributes
+    ----------
+    network_ : Network
+        After `fit`, the network. It takes the data as it is.
+    history_ : History or EditHistory
+        How it was trained, or else how it was pruned.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> model = ns.sklearn.Regressor(hidden=0, random_state=0).fit([[0], [1], [2]], [1, 3, 5])
+    >>> model.predict([[3]]).round(1).tolist()
+    [7.0]
+    """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Build and train a new network.
+
+        Parameters
+        ----------
+        X : array_like of shape (examples, features)
+            The inputs.
+        y : array_like of shape (examples,) or (examples, outputs)
+            The targets.
+
+        Returns
+        -------
+        Regressor
+            Itself.
+        """
         inputs, targets = validate_data(self, X, y, dtype=float, y_numeric=True, multi_output=True)
         Y, self._is_flat = targets.reshape(len(targets), -1).astype(float), targets.ndim == 1
         mean, spread = _standard(Y)
@@ -171,6 +301,18 @@ class Regressor(RegressorMixin, _Estimator):
         return self
 
     def predict(self, X: ArrayLike) -> Array:
+        """Give the network's outputs for each example.
+
+        Parameters
+        ----------
+        X : array_like of shape (examples, features)
+            The inputs.
+
+        Returns
+        -------
+        ndarray of shape (examples,) or (examples, outputs)
+            It is flat if `fit` was given a flat y.
+        """
         inputs = self._inputs(X)
         return predict(self.network_, inputs)[:, 0 if self._is_flat else slice(None)]
 

@@ -13,12 +13,35 @@ from neurosim.experiments.sweeps import Row
 
 
 class Curve(NamedTuple):
+    """One line of `Curves`: a measure's mean over the trials at each x.
+
+    Attributes
+    ----------
+    x : ndarray
+        The values that were tried, in rising order.
+    mean : ndarray
+        The mean at each.
+    error : ndarray
+        The standard error of the mean, or NaN where there was one trial.
+    """
+
     x: Array
     mean: Array
     error: Array  # the standard error of the mean
 
     def crossing(self, level: float) -> float:
-        """The x at which the curve first falls below a level, or NaN if it never does."""
+        """Find where the curve first falls below a level.
+
+        Parameters
+        ----------
+        level : float
+            A value of the mean, such as an overlap of 0.9.
+
+        Returns
+        -------
+        float
+            The x, by linear interpolation. NaN if the curve never falls through the level.
+        """
         for k in np.flatnonzero((self.mean[:-1] >= level) & (self.mean[1:] < level))[:1]:
             return float(np.interp(level, self.mean[[k + 1, k]], self.x[[k + 1, k]]))
         return float("nan")
@@ -26,7 +49,26 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Curves:
-    """Index it with a curve's label. `rows` has every trial, ready for a DataFrame."""
+    """What an experiment found: means with their errors, beside the theory.
+
+    Index it with a curve's label, which is a string, for a `Curve`: `curves["hebb"]` or
+    `curves["0.1"]`. `plot` draws them all.
+
+    Attributes
+    ----------
+    title : str
+        The name of the experiment.
+    rows : list of dict
+        Every trial's parameters and measures, ready for a DataFrame.
+    x, y : str
+        The keys in the rows of what was varied, and of the measure to plot.
+    by : str
+        The key that says which curve a row belongs to.
+    theory : dict
+        From the name of each line of theory to its arrays (x, y).
+    marks : dict
+        From a caption to a value of x that theory singles out.
+    """
 
     title: str
     rows: list[Row]
@@ -37,7 +79,19 @@ class Curves:
     marks: dict[str, float] = field(default_factory=dict)  # values of x that theory singles out
 
     def of(self, y: str) -> dict[str, Curve]:
-        """The curves of any measure that the rows have."""
+        """Give the curves of any measure that the rows have.
+
+        Parameters
+        ----------
+        y : str
+            A key of the rows. Trials of recall have "overlap", "recalled", "exact" and
+            "one_step_error".
+
+        Returns
+        -------
+        dict
+            From each label to its `Curve`.
+        """
         check_option("The measure", y, self.rows[0] if self.rows else [y])
         found: dict[str, dict[float, list[float]]] = defaultdict(lambda: defaultdict(list))
         for row in self.rows:
@@ -45,11 +99,23 @@ class Curves:
         return {label: _curve(points) for label, points in found.items()}
 
     def showing(self, y: str) -> Self:
-        """The same trials with another measure to plot, and without the first one's theory."""
+        """Choose another measure to plot.
+
+        Parameters
+        ----------
+        y : str
+            A key of the rows, as for `of`.
+
+        Returns
+        -------
+        Curves
+            The same trials, without the first measure's theory.
+        """
         return replace(self, y=y, theory=self.theory if y == self.y else {})
 
     @property
     def curves(self) -> dict[str, Curve]:
+        """A dictionary from each label to its `Curve` of the measure `y`."""
         return self.of(self.y)
 
     def __getitem__(self, label: str) -> Curve:

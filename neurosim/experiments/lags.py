@@ -17,7 +17,15 @@ from neurosim.learning.gradient.gradients import gradients
 
 @dataclass(frozen=True, repr=False, eq=False)
 class GradientByLag:
-    """`size[k]` is the length of some neurons' deltas k steps before the error, on average."""
+    """How much of an error reaches each earlier step. `gradient_by_lag` gives one.
+
+    Attributes
+    ----------
+    size : ndarray
+        `size[k]` is the length of some neurons' deltas k steps before the error, on average.
+    label : str
+        Its name in the legend of `plot`.
+    """
 
     size: Array
     label: str = ""
@@ -35,9 +43,37 @@ def gradient_by_lag(
     loss: Loss | None = None,
     label: str = "",
 ) -> GradientByLag:
-    """Follow the error at the last step of each sequence back to the first step of the shortest.
+    """Measure how much of an error survives the way back through time (Hochreiter 1991).
 
-    By default it looks at the network's memory: the group "cell", or else "hidden".
+    It follows the error at the last step of each sequence back to the first step of the shortest.
+
+    Parameters
+    ----------
+    network : Network
+        A recurrent network, such as `elman` or `lstm` gives. It is not changed.
+    X : array_like
+        Sequences: (examples, time, inputs), or a list of (time, inputs) arrays.
+    Y : array_like of shape (examples, outputs) or (examples,)
+        The targets for the last step only.
+    neurons : Group, Neuron, str or a list of them, optional
+        Whose deltas to measure. By default, the group "cell", or else "hidden".
+    loss : {"mse", "cross_entropy"}, optional
+        As for `train`: by default cross-entropy for softmax outputs, and for linear ones that are
+        given class labels; otherwise mse.
+    label : str, optional
+        A name for the curve. `plot` can draw several on one `ax`.
+
+    Returns
+    -------
+    GradientByLag
+        Its `size` has a value for each lag, from 0 up.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, Y = ns.adding_problem(5, length=30, seed=0)
+    >>> ns.gradient_by_lag(ns.elman(2, 4, 1, seed=0), X, Y).size.shape
+    (30,)
     """
     data, form = as_data(network.tables, X, Y, loss)
     is_early_target = np.isfinite(data.Y)

@@ -17,15 +17,22 @@ MAX_FREE = 16
 
 
 class Landscape(nx.DiGraph):
-    """A node for each state, as a tuple, with its "energy" and the "attractor" that it rolls to.
+    """The states of a small network as a networkx `DiGraph`. `landscape` gives one.
 
-    Its one edge is the flip that lowers the energy most; an attractor has none. A run in a random
+    Each state is a node, as a tuple, with its "energy" and the "attractor" that it rolls to. Its
+    one edge is the flip that lowers the energy most; an attractor has none. A run in a random
     order may take another way down, and from near a ridge it may end in another basin.
+
+    Parameters
+    ----------
+    *args, backend, **kwargs
+        As for `networkx.DiGraph`: a graph or edges to start from, a networkx backend, and the
+        graph's attributes. `plot` needs the attribute `shape`, in which it pictures a state.
     """
 
     @property
     def basins(self) -> dict[tuple[int, ...], list[tuple[int, ...]]]:
-        """The states that roll to each attractor, from the lowest attractor up."""
+        """A dictionary from each attractor, lowest first, to the states that roll to it."""
         attractors = (state for state, edges in self.out_degree if not edges)
         found: dict[tuple[int, ...], list[tuple[int, ...]]] = {
             a: [] for a in sorted(attractors, key=lambda a: self.nodes[a]["energy"])
@@ -37,9 +44,27 @@ class Landscape(nx.DiGraph):
 
 @exclusive
 def landscape(network: Network) -> Landscape:
-    """The state space of a symmetric network with up to 16 free neurons, as a networkx graph.
+    """Map every state of a small symmetric network, and the way that each rolls downhill.
 
-    A memory's stored patterns also have their "name".
+    Parameters
+    ----------
+    network : Network
+        A symmetric network, such as a `Hopfield`, with up to 16 free neurons. It is not changed.
+
+    Returns
+    -------
+    Landscape
+        A networkx graph, with a node for each state and an edge along its steepest flip. Each node
+        has its "energy" and "attractor", and a memory's stored patterns also have their "name".
+        `basins` lists the states by attractor, and `plot` draws the valleys.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> memory = ns.Hopfield(3)
+    >>> memory.store([[1, -1, 1]])
+    >>> sorted(ns.landscape(memory).basins)  # the pattern and its inverse
+    [(-1, 1, -1), (1, -1, 1)]
     """
     tables = network.tables
     wired, ids = tables.from_values(couplings), network.neurons.ids

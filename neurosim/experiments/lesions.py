@@ -12,9 +12,33 @@ from neurosim.graph.storage.undo import undo
 
 
 def lesion(network: Network, parts: Part | str | Iterable[Part | str]) -> Lesion:
-    """Within the block the parts are removed. After it, even after an error, they are back.
+    """Remove some parts of a network for the length of a `with` block.
 
-    They come back as the same objects, with the weights and states that they left with.
+    After the block, even after an error, they come back as the same objects, with the weights and
+    states that they left with. If you connect the same two neurons meanwhile, the newer synapse
+    stays. A copy or a file that is made meanwhile lacks the parts for good.
+
+    Parameters
+    ----------
+    network : Network
+        Any network, also during a run.
+    parts : Neuron, Group, Synapse, Synapses, str or a list of them
+        What to remove, as for `Network.remove`. A neuron takes its synapses with it.
+
+    Returns
+    -------
+    context manager
+        Entering it removes the parts, and gives the network. It can also decorate a function.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.mlp([2, 3, 1], seed=0)
+    >>> with ns.lesion(net, "hidden[0]"):
+    ...     print(len(net.neurons), len(net.synapses))
+    5 6
+    >>> print(len(net.neurons), len(net.synapses))
+    6 9
     """
     return Lesion(network, parts)
 

@@ -26,7 +26,19 @@ from neurosim.models import Hopfield
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PhaseDiagram(Curves):
-    """Overlap against load for each temperature. The theory is lines of (load, temperature)."""
+    """The `Curves` that `phase_diagram` gives: overlap against load, for each temperature.
+
+    Index it with a temperature as a string, such as `diagram["0.3"]`. `plot` draws it as a map.
+
+    Attributes
+    ----------
+    rows : list of dict
+        Every trial's "load", "temperature", "seed" and "overlap".
+    theory : dict
+        From the name of each phase boundary to its arrays (load, temperature).
+    title, x, y, by, marks
+        As in `Curves`.
+    """
 
 
 def capacity(
@@ -39,7 +51,44 @@ def capacity(
     cues: int = 1,
     **options: Any,
 ) -> Curves:
-    """How well patterns are recalled as more are stored: a curve for each rule or size."""
+    """Measure how well a Hopfield memory recalls as more patterns are stored.
+
+    Each trial stores random patterns in a new memory, recalls some, and takes the overlap of each
+    result with its pattern. For Hebb's rule, theory has recall fail at a load of 0.138.
+
+    Parameters
+    ----------
+    size : int or iterable of int, default 500
+        The number of neurons. Several sizes give a curve each.
+    loads : array_like, optional
+        The loads to try, in patterns per neuron. By default, 0.02 to 0.3 for Hebb's rule alone, and
+        otherwise 0.05 to 0.95.
+    rules : str or iterable of str, default "hebb"
+        Of "hebb", "projection", "storkey", "perceptron" and "covariance". Several rules give a
+        curve each, and need a single size.
+    repeats : int, default 20
+        The trials at each point.
+    noise : float, default 0
+        The share of each cue's pixels that are flipped.
+    cues : int, default 1
+        How many of the patterns each trial recalls.
+    **options
+        For `sweep`: `seed` (0 by default), `n_jobs`, `cache` and `progress`.
+
+    Returns
+    -------
+    Curves
+        "overlap" against "load", with a curve for each rule or size. The rows also have the shares
+        of the cues that are "recalled" (to an overlap of at least 0.9) and "exact", and
+        "one_step_error": the share of a stored pattern's pixels that would flip.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> curves = ns.capacity(100, loads=[0.03, 0.5], repeats=5, seed=0)
+    >>> (curves["hebb"].mean > 0.9).tolist()
+    [True, False]
+    """
     sizes = [check_count("size", n) for n in (size if isinstance(size, Iterable) else [size])]
     names = _options("rule", rules, RULES)
     if len(sizes) > 1 and len(names) > 1:
@@ -70,7 +119,41 @@ def basins(
     cues: int = 5,
     **options: Any,
 ) -> Curves:
-    """The share of cues that are recalled, as more pixels are flipped: a curve for each load."""
+    """Measure the share of cues that a Hopfield memory recalls as more pixels are flipped.
+
+    A cue counts as recalled if it ends at an overlap of at least 0.9 with its pattern.
+
+    Parameters
+    ----------
+    memory : Hopfield or int, default 500
+        A memory of yours, which is not harmed, or a number of neurons. Given a number, each
+        trial has a new memory of random patterns.
+    noises : array_like, optional
+        The shares of the pixels to flip. By default, 21 from 0 to 0.5.
+    loads : array_like, default (0.02, 0.06, 0.1)
+        The loads of the new memories, in patterns per neuron.
+    rule : {"hebb", "projection", "storkey", "perceptron", "covariance"}, default "hebb"
+        How a new memory stores its patterns.
+    repeats : int, default 10
+        The trials at each point.
+    cues : int, default 5
+        How many of the patterns each trial recalls.
+    **options
+        For `sweep`: `seed` (0 by default), `n_jobs`, `cache` and `progress`.
+
+    Returns
+    -------
+    Curves
+        "recalled" against "noise", with a curve for each load. The rows also have "overlap",
+        "exact" and "one_step_error", as for `capacity`.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> curves = ns.basins(200, noises=[0.1, 0.9], loads=[0.02], repeats=2, seed=0)
+    >>> curves["0.02"].mean.tolist()
+    [1.0, 0.0]
+    """
     noises = _values("noises", np.linspace(0, 0.5, 21) if noises is None else noises, most=1)
     fixed, grid = _subject(memory, loads, rule)
     trial = partial(recall_trial, cues=check_count("cues", cues), **fixed)
@@ -98,10 +181,48 @@ def damage(
     cues: int = 10,
     **options: Any,
 ) -> Curves:
-    """The overlap after recall as parts are removed: a curve for each choice of which go first.
+    """Measure how well a Hopfield memory recalls as its synapses or neurons are removed.
 
-    It is taken over the neurons that are left, and is 0 for a pattern that those no longer tell
-    from another. The memory given is not harmed.
+    The overlap after recall is taken over the neurons that are left. It is 0 for a pattern that
+    those no longer tell from another.
+
+    Parameters
+    ----------
+    memory : Hopfield or int, default 300
+        A memory of yours, which is not harmed, or a number of neurons. Given a number, each
+        trial has a new memory of random patterns.
+    parts : {"synapses", "neurons"}, default "synapses"
+        What to remove. A symmetric pair of synapses goes together.
+    shares : array_like, optional
+        The shares of them to remove. By default, 12 from 0 to 0.98.
+    first : str or iterable of str, default ("random", "weakest", "strongest")
+        Which go first, with a curve for each choice. A synapse's strength is |w|, and a neuron's
+        is the sum of that over its outgoing synapses.
+    repeats : int, default 5
+        The trials at each point.
+    load : float, default 0.05
+        The load of a new memory, in patterns per neuron.
+    rule : {"hebb", "projection", "storkey", "perceptron", "covariance"}, default "hebb"
+        How a new memory stores its patterns.
+    noise : float, default 0.1
+        The share of each cue's pixels that are flipped.
+    cues : int, default 10
+        How many of the patterns each trial recalls.
+    **options
+        For `sweep`: `seed` (0 by default), `n_jobs`, `cache` and `progress`.
+
+    Returns
+    -------
+    Curves
+        "overlap" against the share "removed". The rows also have "recalled", "exact" and
+        "one_step_error", as for `capacity`.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> curves = ns.damage(100, shares=[0.2, 0.99], first="random", repeats=2, load=0.03, seed=0)
+    >>> (curves["random"].mean > 0.9).tolist()
+    [True, False]
     """
     check_option("parts", parts, ["synapses", "neurons"])
     shares = _values(
@@ -140,7 +261,38 @@ def phase_diagram(
     sweeps: int = 60,
     **options: Any,
 ) -> PhaseDiagram:
-    """Where a pattern stored by Hebb's rule survives, by load and temperature."""
+    """Measure where a pattern stored by Hebb's rule survives, by load and temperature.
+
+    Each trial stores random patterns in a new memory, starts in one, and runs at a temperature.
+    The theory is that of Amit, Gutfreund and Sompolinsky (1985).
+
+    Parameters
+    ----------
+    size : int, default 400
+        The number of neurons.
+    loads : array_like, optional
+        In patterns per neuron. By default, 11 from 0.01 to 0.2.
+    temperatures : array_like, optional
+        By default, 11 from 0 to 1.5.
+    repeats : int, default 3
+        The trials at each point.
+    sweeps : int, default 60
+        The length of each run. The overlap is the mean over its last third.
+    **options
+        For `sweep`: `seed` (0 by default), `n_jobs`, `cache` and `progress`.
+
+    Returns
+    -------
+    PhaseDiagram
+        "overlap" against "load" for each temperature, with the theory's phase boundaries.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> diagram = ns.phase_diagram(200, loads=[0.02], temperatures=[0.2, 2], seed=0)
+    >>> print(diagram["0.2"].mean > 0.9, diagram["2.0"].mean > 0.9)
+    [ True] [False]
+    """
     grid = {
         "load": _values("loads", np.linspace(0.01, 0.2, 11) if loads is None else loads),
         "temperature": _values(
@@ -175,10 +327,41 @@ def melting(
     sweeps: int = 60,
     **options: Any,
 ) -> Curves:
-    """With three patterns stored by Hebb's rule: how a memory and their mixture bear the heat.
+    """Measure at what temperatures a memory and a mixture of three memories melt.
 
-    The theory is for patterns that do not overlap. Random ones do by chance, which tips their
-    mixture over far sooner, so by default the three are made `orthogonal`.
+    Each trial stores three patterns by Hebb's rule, starts in one or in their mixture, and runs at
+    a temperature. In theory the mixture melts at 0.46, and the memory at 1.
+
+    Parameters
+    ----------
+    size : int, default 1500
+        The number of neurons.
+    temperatures : array_like, optional
+        By default, 23 from 0.1 to 1.2.
+    repeats : int, default 5
+        The trials at each point.
+    starts : str or iterable of str, default ("memory", "mixture")
+        Where the runs start, with a curve for each.
+    orthogonal : bool, default True
+        Whether the patterns are made not to overlap, as the theory assumes. Random ones do by
+        chance, which tips their mixture over far sooner.
+    sweeps : int, default 60
+        The length of each run. The overlap is the mean over its last third.
+    **options
+        For `sweep`: `seed` (0 by default), `n_jobs`, `cache` and `progress`.
+
+    Returns
+    -------
+    Curves
+        "overlap" against "temperature". A mixture's overlap is the least of its three, so it falls
+        to 0 when one pattern takes over.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> curves = ns.melting(400, temperatures=[0.1], repeats=2, seed=0)
+    >>> print(curves["memory"].mean.round(1), curves["mixture"].mean.round(1))
+    [1.] [0.5]
     """
     temperatures = _values(
         "temperatures", np.linspace(0.1, 1.2, 23) if temperatures is None else temperatures
@@ -217,7 +400,37 @@ def census(
     starts: int = 100,
     **options: Any,
 ) -> Curves:
-    """Where random states end up: a curve of the share for each verdict."""
+    """Count the kinds of valley in which random states of a Hopfield memory end.
+
+    Parameters
+    ----------
+    memory : Hopfield or int, default 300
+        A memory of yours, which is not harmed, or a number of neurons. Given a number, each
+        trial has a new memory of random patterns.
+    loads : array_like, default (0.01, 0.02, 0.04, 0.06, 0.09, 0.12)
+        The loads of the new memories, in patterns per neuron.
+    rule : {"hebb", "projection", "storkey", "perceptron", "covariance"}, default "hebb"
+        How a new memory stores its patterns.
+    repeats : int, default 5
+        The trials at each load.
+    starts : int, default 100
+        The random states in each trial.
+    **options
+        For `sweep`: `seed` (0 by default), `n_jobs`, `cache` and `progress`.
+
+    Returns
+    -------
+    Curves
+        "share" against "load", with a curve for each verdict: "exact" (a stored pattern),
+        "inverted" (its inverse), "mixture" and "spurious".
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> curves = ns.census(100, loads=[0.01], repeats=2, starts=20, seed=0)  # a single pattern
+    >>> print((curves["exact"].mean + curves["inverted"].mean).round(2))
+    [1.]
+    """
     fixed, grid = _subject(memory, loads, rule)
     trials = _with_load(
         sweep(
@@ -239,7 +452,7 @@ def census(
 def _subject(
     memory: Hopfield | int, loads: ArrayLike, rule: StorageRule
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """What a trial is given, and what is swept, to get its memory."""
+    """The trial's fixed arguments and the sweep's grid, for a given memory or for random ones."""
     if not isinstance(memory, Hopfield):
         check_option("rule", rule, RULES)
         return {"size": check_count("memory, if it is not a Hopfield,", memory), "rule": rule}, {

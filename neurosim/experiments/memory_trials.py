@@ -20,7 +20,7 @@ _spare = threading.local()
 def random_memory(
     size: int, load: float, rule: StorageRule, rng: np.random.Generator, orthogonal: bool = False
 ) -> Hopfield:
-    """A memory of random patterns. It is lent: the next call on this thread refills it."""
+    """A memory of random patterns. Do not keep it: the next call on this thread may refill it."""
     memory = getattr(_spare, "memory", None)
     if memory is None or memory.shape != (size,):
         memory = Hopfield(size)

@@ -34,9 +34,22 @@ Step = tuple[str, str]  # a symbol, and all that were legal in its place
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Strings:
-    """Strings to predict. X, Y and `legal` hold a (time, symbol) array of 0 and 1 for each.
+    """Strings whose next symbol is to be predicted, from `embedded_reber` or `continual_reber`.
 
-    X is each symbol but the last, Y is the one that followed, and `legal` is all that could have.
+    X, Y and `legal` hold a (time, symbol) array of 0 and 1 for each string.
+
+    Attributes
+    ----------
+    symbols : str
+        "BTPSXVE": the symbol of each column.
+    text : list of str
+        The strings, spelt out.
+    X : list of ndarray
+        Each symbol but the last.
+    Y : list of ndarray
+        The symbol that followed.
+    legal : list of ndarray
+        All the symbols that could have followed.
     """
 
     symbols: ClassVar[str] = SYMBOLS
@@ -46,7 +59,18 @@ class Strings:
     legal: list[Array]
 
     def mistakes(self, network: Network) -> list[Array]:
-        """For each step of each string, whether an illegal symbol is as active as a legal one."""
+        """Find the steps at which an illegal symbol is as active as a legal one.
+
+        Parameters
+        ----------
+        network : Network
+            A network with an input and an output for each of the 7 `symbols`.
+
+        Returns
+        -------
+        list of ndarray of bool
+            For each string, whether each step is a mistake.
+        """
         if (outputs := len(network.outputs)) != len(SYMBOLS):
             raise NeurosimError(f"The task needs an output for each of {SYMBOLS}, not {outputs}.")
         answers, legal = np.concatenate(predict(network, self.X)), np.concatenate(self.legal) > 0
@@ -55,7 +79,18 @@ class Strings:
         return np.split(~(weakest_legal > strongest_other), np.cumsum([*map(len, self.X)])[:-1])
 
     def solved_by(self, network: Network) -> bool:
-        """The test of Hochreiter and Schmidhuber (1997): not one mistake."""
+        """Apply the test of Hochreiter and Schmidhuber (1997): not one mistake.
+
+        Parameters
+        ----------
+        network : Network
+            A network with an input and an output for each of the 7 `symbols`.
+
+        Returns
+        -------
+        bool
+            Whether the legal symbols are the most active outputs at every step of every string.
+        """
         return not np.concatenate(self.mistakes(network)).any()
 
     def __repr__(self) -> str:
@@ -63,9 +98,29 @@ class Strings:
 
 
 def embedded_reber(strings: int, seed: Seed = None, *, exclude: Collection[str] = ()) -> Strings:
-    """Random strings of the grammar. For a test set, exclude the training set's `text`.
+    """Make random strings of the embedded Reber grammar, which take a long memory to predict.
 
-    >>> embedded_reber(1, seed=0).text
+    A string is B, T or P, a Reber string, the same T or P again, and E. Nothing in between says
+    which of the two it was.
+
+    Parameters
+    ----------
+    strings : int
+        How many to make. Some may be the same.
+    seed : int or numpy.random.Generator, optional
+        By default each call differs.
+    exclude : collection of str, optional
+        Strings to leave out. For a test set, give the training set's `text`.
+
+    Returns
+    -------
+    Strings
+        With `X` and `Y` for `train`, and `solved_by` to test a network of 7 inputs and 7 outputs.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.embedded_reber(1, seed=0).text
     ['BPBPVPXTTTTVVEPE']
     """
     unwanted = set(exclude)
@@ -74,7 +129,28 @@ def embedded_reber(strings: int, seed: Seed = None, *, exclude: Collection[str] 
 
 
 def continual_reber(streams: int, length: int, seed: Seed = None) -> Strings:
-    """Streams of strings with no break between them (Gers, Schmidhuber and Cummins 2000)."""
+    """Make unbroken streams of embedded Reber strings (Gers, Schmidhuber and Cummins 2000).
+
+    Parameters
+    ----------
+    streams : int
+        How many to make.
+    length : int
+        The steps to predict in each. Its text has one symbol more.
+    seed : int or numpy.random.Generator, optional
+        By default each call differs.
+
+    Returns
+    -------
+    Strings
+        With one entry for each stream.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.continual_reber(1, length=20, seed=0).X[0].shape
+    (20, 7)
+    """
     source, length = _strings(seed), check_count("length", length)
     streams = check_count("streams", streams)
     return _encoded([list(islice(chain.from_iterable(source), length + 1)) for _ in range(streams)])

@@ -8,10 +8,32 @@ from neurosim.checks import Array, Seed, check_count
 
 
 def adding_problem(count: int, length: int = 100, seed: Seed = None) -> tuple[Array, Array]:
-    """Add the two marked values of a long sequence (Hochreiter and Schmidhuber 1997).
+    """Make long sequences with two marked values to add (Hochreiter and Schmidhuber 1997).
 
-    X is (count, length, 2): a value from −1 to 1, and a marker. One of the first ten steps is
-    marked, and another in the first half. Y is 0.5 + their sum / 4, and is wanted at the last step.
+    One of the first ten steps is marked, and another in the first half.
+
+    Parameters
+    ----------
+    count : int
+        The number of sequences.
+    length : int, default 100
+        The steps in each, at least 4.
+    seed : int or numpy.random.Generator, optional
+        By default each call differs.
+
+    Returns
+    -------
+    X : ndarray of shape (count, length, 2)
+        At each step, a value from −1 to 1, and a marker of 0 or 1.
+    Y : ndarray of shape (count,)
+        0.5 + the sum of the marked values / 4. It is wanted at the last step.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, Y = ns.adding_problem(5, length=20, seed=0)
+    >>> X.shape, Y.shape
+    ((5, 20, 2), (5,))
     """
     rng, half = np.random.default_rng(seed), check_count("length", length, least=4) // 2
     rows = np.arange(check_count("count", count))
@@ -24,9 +46,30 @@ def adding_problem(count: int, length: int = 100, seed: Seed = None) -> tuple[Ar
 
 
 def mackey_glass(length: int = 1000, delay: int = 17, every: int = 1) -> Array:
-    """A model of blood cell counts (Mackey and Glass 1977), read off `every` units of time.
+    """Make a series to forecast, from a model of blood cell counts (Mackey and Glass 1977).
 
-    dx/dt = 0.2 y / (1 + y¹⁰) − 0.1 x, where y is x at `delay` ago. From 17 on it is chaotic.
+    dx/dt = 0.2 y / (1 + y¹⁰) − 0.1 x, where y is x at `delay` ago. It starts from x = 1.2, and the
+    first 500 units of time are left out.
+
+    Parameters
+    ----------
+    length : int, default 1000
+        The number of values.
+    delay : int, default 17
+        In units of time. From 17 on, the series is chaotic.
+    every : int, default 1
+        The units of time between values.
+
+    Returns
+    -------
+    ndarray of shape (length,)
+        The values of x, which are the same on every call.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.mackey_glass(200, every=6).shape
+    (200,)
     """
     fine, settling = 10, 500  # Euler steps in a unit of time, and the units that are left out
     lag, stride = fine * check_count("delay", delay), fine * check_count("every", every)

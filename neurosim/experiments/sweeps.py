@@ -34,14 +34,46 @@ def sweep(
     cache: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
 ) -> list[Row]:
-    """Call `function(**parameters, seed=...)` and give each a row of arguments and answer.
+    """Run a trial for every combination of parameters, here, on several cores or on a cluster.
 
     A trial's seed follows from the sweep's seed and the trial's place, and it works on its own copy
-    of all that it reads. So the rows are the same on any number of workers. `n_jobs` is joblib's:
-    by default 1, or what `parallel_config` says. With a `cache` folder, trials that were finished
-    before are not run again.
+    of all that it reads. So the rows are the same on any number of workers, and adding values or
+    repeats at the end changes no earlier trial. What a trial wants to keep, it must return.
 
-    >>> sweep(lambda x, seed: {"square": x * x}, {"x": [2, 3]})[1]["square"]
+    Parameters
+    ----------
+    function : callable
+        The trial. It is called as `function(**parameters, seed=...)` with an integer seed, and
+        returns a dictionary of its measures.
+    grid : dict
+        From each parameter's name to its values. A string, a network or a lone number is one value.
+    repeats : int, default 1
+        The trials for each combination. A sweep has up to 10,000,000 in all.
+    seed : int, numpy.random.Generator or None, default 0
+        The source of the trials' seeds. With None, each sweep differs.
+    n_jobs : int, optional
+        The number of workers, or -1 for all cores. By default it is 1, or what
+        `joblib.parallel_config` says, which can also choose a Dask cluster.
+    cache : str or path, optional
+        A folder for finished trials. They are not run again, unless the code, values or files that
+        they read have changed. It holds pickles, so use only one that you made.
+    progress : bool, optional
+        Whether to show a bar. By default one appears after 2 s, in a terminal or a notebook.
+
+    Returns
+    -------
+    list of dict
+        A row for each trial, with its parameters, its "seed" and its measures.
+
+    Raises
+    ------
+    TrialError
+        If a trial fails. The message gives its parameters.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> ns.sweep(lambda x, seed: {"square": x * x}, {"x": [2, 3]})[1]["square"]
     9
     """
     from joblib import Parallel, delayed
@@ -96,12 +128,15 @@ def _trials(grid: Mapping[str, Any], repeats: int, seed: Seed) -> list[Row]:
 
 
 def _plain(arguments: Row) -> Row:
-    """Those that no trial can change, and whose `repr` says all about them."""
+    """The arguments that no trial can change, and whose `repr` says all about them."""
     return {name: value for name, value in arguments.items() if type(value) in PLAIN}
 
 
 def _for_each(job: Callable[[Any], Any], function: Any, trials: list[Row]) -> Iterator[Any]:
-    """Do a job on the function with each trial's other arguments, as they may share parts."""
+    """For each trial, `job((function, its arguments that are not plain))`.
+
+    They go together because they may share parts. The result is reused while they stay the same.
+    """
     last, done = None, None
     for trial in trials:
         others = {name: value for name, value in trial.items() if type(value) not in PLAIN}

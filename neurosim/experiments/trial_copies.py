@@ -56,14 +56,17 @@ class Copier:
         return hashlib.sha256(file.getbuffer()).hexdigest()
 
     def send_by_value(self, module: Any) -> None:
-        """If the module is the user's."""
+        """Have a module of the user's pickled by value. An installed one still goes by name."""
         name = module.__name__ if _is_own(module) else ""
         if sys.modules.get(name) and name not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)
             self.modules.append(module)
 
     def _restore_classes(self) -> None:
-        """cloudpickle unpacks a class into the original, if that is in this process."""
+        """Put back the attributes of the user's classes, which a trial may have changed.
+
+        In this process, cloudpickle unpacks a class into the original and not into a copy.
+        """
         for kind, attributes in self.classes.items():
             for name in vars(kind).keys() - attributes.keys():
                 delattr(kind, name)
@@ -116,7 +119,7 @@ class _Pickler(cloudpickle.Pickler):
 
 
 class _Fingerprinter(_Pickler):
-    """Its output is never unpacked, and leaves out where code was written."""
+    """For hashing only: its output is never unpacked, and leaves out where code was written."""
 
     def reducer_override(self, thing: Any) -> Any:
         recipe = super().reducer_override(thing)
@@ -137,8 +140,8 @@ class _Fingerprinter(_Pickler):
 
 _CODE = ("code", "consts", "names", "varnames", "argcount", "kwonlyargcount", "flags")
 _PASSING = ("__slotnames__", "__firstlineno__")
-# What code that has one of these names may read. A look at a file that is not opened cannot be
-# followed, so it counts as a change.
+# Code that uses one of these names may depend on the outside state that the function returns.
+# What it learns of a file without opening it cannot be tracked, so that always counts as a change.
 _OUTSIDE: dict[str, Any] = {
     "environ getenv": lambda: dict(os.environ),
     "argv parse_args parse_known_args": lambda: sys.argv,

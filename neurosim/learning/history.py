@@ -10,7 +10,22 @@ Stop: TypeAlias = Literal["epochs", "loss", "gradient", "validation", "callback"
 
 @dataclass(repr=False)
 class History:
-    """One entry for each epoch. `loss` is the mean over its batches, each just before its step."""
+    """How the loss went during training, and why training stopped. `plot` draws it.
+
+    Attributes
+    ----------
+    measure : str
+        What the loss is: "mse", "cross_entropy", or the perceptron rule's "share of errors".
+    loss : list of float
+        One for each epoch. From `train`, it is the mean over the epoch's batches, each measured
+        just before its step.
+    validation : list of float
+        The validation loss after each epoch. It is empty if there was no validation set.
+    stopped : {"epochs", "loss", "gradient", "validation", "callback"}
+        What ended training.
+    best_epoch : int or None
+        The epoch whose weights were restored, counted from 1. None if none were.
+    """
 
     measure: str  # what the loss is
     loss: list[float] = field(default_factory=list)
@@ -20,6 +35,7 @@ class History:
 
     @property
     def epochs(self) -> int:
+        """The number of epochs that were run."""
         return len(self.loss)
 
     def __repr__(self) -> str:

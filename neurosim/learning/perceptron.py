@@ -72,9 +72,49 @@ def train_perceptron(
 ) -> History:
     """Train each output neuron's bias and incoming weights, one example at a time.
 
-    "perceptron" changes them after each mistake, and stops when there are none. With `pocket`, the
-    best weights seen are kept, which matters when no line separates the classes. "delta" (ADALINE)
-    pulls the summed input toward ±1, or for a linear neuron toward Y itself.
+    With a target t of ±1, the rules are::
+
+        "perceptron"  Δw = rate × t × signal, after a mistake    (Rosenblatt 1958)
+        "delta"       Δw = rate × (t − summed input) × signal    (Widrow and Hoff 1960)
+
+    The perceptron rule stops when there are no mistakes. The delta rule (ADALINE) pulls the summed
+    input toward ±1, or for a linear neuron toward Y itself. Frozen parts do not change.
+
+    Parameters
+    ----------
+    network : Network
+        It is changed in place, and may have no delays. Its outputs must be step or sign neurons,
+        or for "delta" also linear ones, that feed no other neuron.
+    X : array_like of shape (examples, inputs)
+        The inputs.
+    Y : array_like of shape (examples, outputs) or (examples,)
+        The targets: 0 and 1, or −1 and 1, or any numbers for a linear neuron. With several
+        outputs, a flat Y holds class labels 0, 1, 2, ...
+    rule : {"perceptron", "delta"}, default "perceptron"
+        As above.
+    rate : float, optional
+        The step size. By default it is 1 for "perceptron". For "delta" it is such that an update
+        removes at most a fifth of its example's error.
+    epochs : int, default 200
+        The most passes over the examples.
+    seed : int or numpy.random.Generator, optional
+        For the order of the examples. By default each run differs.
+    pocket : bool, default True
+        Whether the perceptron rule keeps the best weights seen (Gallant 1990), or the last. That
+        matters when no line separates the classes.
+
+    Returns
+    -------
+    History
+        Its `loss` is the share of errors after each epoch, or for "delta" the mean squared error.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1]
+    >>> net = ns.perceptron(2, seed=0)
+    >>> ns.train_perceptron(net, X, Y, seed=0).loss[-1]
+    0.0
     """
     check_option("rule", rule, get_args(Rule))
     rate = None if rate is None else check_number("rate", rate, least=0)

@@ -42,9 +42,39 @@ def animate(
     frames: int = 30,
     layout: Layout | None = None,
 ) -> Path:
-    """Write a GIF of at most `frames` moments of a run or an edit history, and return its path.
+    """Write a run or an edit history as an animated GIF.
 
-    A run on a grid shows as pixels. Anything else, or given a `layout`, shows as its graph.
+    A run on a grid shows as pixels. Anything else shows as its graph, which for a run has its 200
+    strongest lines and lacks any parts that were removed.
+
+    Parameters
+    ----------
+    run : Trace, Recall, Playback, Annealing, EditHistory or Replay
+        What to show. A `SpikeTrace`, a `DenseRecall` and a `PairRecall` count too. For a
+        simulation, give `sim.trace`.
+    path : str or path
+        The file to write. It must end in .gif.
+    frames : int, default 30
+        The most frames, at least 2. They are spread evenly over the changes or the edits, and in a
+        spiking run over time.
+    layout : {"grid", "ring", "layers", "force", "pos"} or dict, optional
+        Where the neurons go, as for `draw`. Given one, a run on a grid shows as its graph too.
+
+    Returns
+    -------
+    pathlib.Path
+        The path of the file.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import tempfile
+    >>> letters, memory = ns.alphabet(8), ns.Hopfield((8, 8))
+    >>> memory.store(letters[:3])
+    >>> result = memory.recall(ns.add_noise(letters["A"], 0.1, seed=0), seed=0)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ns.animate(result, f"{folder}/recall.gif", frames=3).name
+    'recall.gif'
     """
     shown, path = replay(run), Path(path)
     if isinstance(run, Network):

@@ -17,7 +17,25 @@ PAPER_TO_INK = LinearSegmentedColormap.from_list("paper to ink", [PAPER, INK])
 
 
 class Scale(NamedTuple):
-    """Turns neurons' values into RGBA colours. NaN is unknown."""
+    """Turns neurons' values into RGBA colours.
+
+    Call it with an array of values. It returns their colours, from 0 to 1 along a last axis of 4.
+    NaN is unknown, and is yellow.
+
+    Parameters
+    ----------
+    low, high : float, default -1 and 1
+        The values at the two ends of the colour map.
+    cmap : matplotlib.colors.Colormap, optional
+        By default it runs from light to dark.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from neurosim.viz.colours import Scale
+    >>> Scale(0, 1)(np.array([0, 0.5, 1])).shape
+    (3, 4)
+    """
 
     low: float = -1.0
     high: float = 1.0
@@ -25,7 +43,19 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, values: Array, cmap: str | Colormap | None = None) -> "Scale":
-        """From 0 to the largest value, or evenly about 0 if any is negative."""
+        """Fit a scale to some values: from 0 to the largest, or evenly about 0 if any is negative.
+
+        Parameters
+        ----------
+        values : ndarray
+            Those that are not finite are ignored.
+        cmap : str or matplotlib.colors.Colormap, optional
+            By default it runs from light to dark.
+
+        Returns
+        -------
+        Scale
+        """
         finite = values[np.isfinite(values)]
         high = float(np.abs(finite).max(initial=0)) or 1.0
         return cls(-high * (finite < 0).any() + 0.0, high, colormaps.get_cmap(cmap or PAPER_TO_INK))

@@ -42,12 +42,47 @@ def draw(
 ) -> Axes:
     """Draw a network, with neurons coloured by their state or potential, and synapses by weight.
 
-    layout: "grid", "ring", "layers", "force", "pos" (each neuron's note of that name), or a
-        dictionary from neurons or names to (x, y). By default, whichever suits the network.
-    neurons, synapses: other values to colour by, in the order of `net.neurons` and `net.synapses`.
-        The two labels say in the legend what they are, and `cmap` gives the neurons' colours.
-    limit: the most lines to draw. The strongest are kept, and the picture says so.
-    names, numbers: whether to write names, and weights and biases. By default, if there is room.
+    A darker neuron has a higher state. Inputs are square, outputs have a double outline, and
+    clamped neurons a green one. Positive weights are orange and negative ones blue; stronger ones
+    are thicker. A line with no head is a symmetric pair, and a dashed one has a delay.
+
+    Parameters
+    ----------
+    net : Network
+        Any network. For a result, use `plot`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+    layout : {"grid", "ring", "layers", "force", "pos"} or dict, optional
+        "grid" keeps the rows and columns of groups. "layers" runs from left to right in the order
+        of firing. "force" treats synapses as springs, for up to 2,000 neurons. "pos" reads each
+        neuron's note `net.graph.nodes[neuron]["pos"]`. A dictionary leads from neurons or names to
+        (x, y). By default, whichever suits the network.
+    neurons, synapses : array_like, optional
+        Other values to colour by, in the order of `net.neurons` and `net.synapses`.
+    neuron_label, synapse_label : str, optional
+        What the legend calls those values. By default, "state" or "potential", and "weight".
+    cmap : str or matplotlib.colors.Colormap, optional
+        The neurons' colours. By default, from light to dark.
+    limit : int, default 600
+        The most lines to draw. The strongest are kept, and the picture says so.
+    names : bool, optional
+        Whether to write names. By default, for up to 32 neurons.
+    numbers : bool, optional
+        Whether to write weights and biases. By default, for up to 16 neurons and 14 lines.
+    legend : bool, default True
+        Whether to add a legend.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        To save the picture, call `ax.figure.savefig(path)`.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> ax = ns.draw(ns.mlp([2, 3, 1], seed=0), numbers=False)
+    >>> plt.close(ax.figure)
     """
     if not isinstance(net, Network):
         raise NeurosimError(f"draw takes a network, not {type(net).__name__}. For a result: plot.")

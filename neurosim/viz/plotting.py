@@ -21,7 +21,49 @@ MAX_SHEET = 100  # patterns
 
 @singledispatch
 def plot(result: object, ax: Axes | None = None) -> Figure:
-    """Draw a result in a new figure, or in the place of `ax`, and return the figure."""
+    """Draw the usual figure for a result.
+
+    Parameters
+    ----------
+    result : object
+        One of these. For a network, use `draw`.
+
+        - `Trace`: the states over time, with any energy, temperature and edits.
+        - `SpikeTrace`: potentials, raster and rate. It also takes `span=(start, end)`, in ms.
+        - `Recall`, `PairRecall`: a filmstrip from cue to result, over the energy and the overlaps.
+        - `DenseRecall`, `Playback`: a filmstrip, over the nearest patterns or the overlaps.
+        - `Annealing`: the energy of its runs, over the temperature.
+        - `Distribution`, `Comparison`: the likeliest states, with any samples' shares.
+        - `Patterns`, `Pictures`: the first 100, with their names.
+        - `History`: the training and validation loss in each epoch.
+        - `EditHistory`: the network before and after, above the error at each size.
+        - A dictionary from labels to a `History` each, or an `EditHistory` each: one chart.
+        - `Gradients`, `Saliency`: the network, coloured by those values.
+        - `GradientByLag`: how much error reaches each earlier step.
+        - `Curves`, `PhaseDiagram`: the measurements, beside their theory.
+        - `Landscape`: a valley for each basin.
+        - `STDP`, or another `Plasticity` for spikes: its window, as `plot_window` draws it.
+        - `Replay`: its run, over your own charts.
+    ax : matplotlib.axes.Axes, optional
+        The axes whose place the panels share. By default, a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        Save it with `savefig`. In a notebook, end the line with `;`, or it shows twice.
+
+    Notes
+    -----
+    This is a `functools.singledispatch` function, so `result` must be given by position, and
+    `@ns.plot.register` adds a figure for a type of your own.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> figure = ns.plot(ns.alphabet(8)[:3])
+    >>> plt.close(figure)
+    """
     if has_replay(result) and not isinstance(result, Network):
         return plot(replay(result), ax)
     known = ", ".join(sorted(kind.__name__ for kind in plot.registry if kind is not object))

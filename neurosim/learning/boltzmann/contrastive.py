@@ -29,13 +29,26 @@ class Learner(ABC):
 
 @dataclass(frozen=True)
 class Phases:
-    """The original procedure (Ackley, Hinton and Sejnowski 1985), for any machine.
+    """Settings for the original Boltzmann learning procedure, to give `fit` as its `method`.
 
-    Each example is clamped `repeats` times, with `noise` = the chances that an on unit is turned
-    off and an off unit on. The other units start at random and are annealed, a sweep at each
-    temperature of `cooling`, and are then watched for `sweeps` more at the last. The free phase
-    does the same as often with nothing clamped. With `step="sign"`, each weight moves by the whole
-    rate. With `jumps`, the free runs may also jump between the valleys that the clamped ones found.
+    The rule is Δw_ij ∝ ⟨s_i s_j⟩ clamped − ⟨s_i s_j⟩ free (Ackley, Hinton and Sejnowski 1985), and
+    suits any machine. With an example clamped, the other units start at random, are annealed, and
+    are then watched. The free phase does the same as often, with nothing clamped.
+
+    Parameters
+    ----------
+    cooling : tuple of float, default (2, 2, 1.5, 1.5, 1.2, 1.2, 1, 1, 1, 1)
+        The temperatures of the annealing, with a sweep at each.
+    sweeps : int, default 10
+        The further sweeps, at the last temperature, over which the units are watched.
+    repeats : int, default 2
+        How often each example is clamped in an epoch.
+    noise : (float, float), default (0, 0)
+        The chances that an example's on unit is turned off, and that an off unit is turned on.
+    step : {"gradient", "sign"}, default "gradient"
+        Whether a weight moves in proportion to the difference, or by the whole rate.
+    jumps : bool, default False
+        Whether the free runs may also jump between the valleys that the clamped ones found.
     """
 
     cooling: tuple[float, ...] = (2, 2, 1.5, 1.5, 1.2, 1.2, 1, 1, 1, 1)

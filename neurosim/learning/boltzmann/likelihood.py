@@ -24,7 +24,18 @@ from neurosim.progress import progress_bar
 
 
 class Likelihood(float):
-    """Mean nats an example. If it is not `exact`, `error` is the standard error of the estimate."""
+    """A mean log-likelihood, in nats an example: a float that knows how precise it is.
+
+    `Boltzmann.log_likelihood` gives one.
+
+    Attributes
+    ----------
+    exact : bool
+        Whether every state was summed. If not, the value was estimated by annealed importance
+        sampling (Neal 2001).
+    error : float
+        The standard error of the estimate, or 0 if it is exact.
+    """
 
     exact: bool
     error: float

@@ -151,7 +151,7 @@ class Resampling(Enumeration):
         self.means = self.data.mean(axis=0), (1 + off) / 2
 
     def steps(self, slopes: list[Array], features: Array) -> list[Array]:
-        """As if every neuron's mean were 0, or the hidden ones would all learn the same thing."""
+        """The centred gradient. Without centring, the hidden neurons all learn the same thing."""
         (pairs, visible, hidden), (seen, unseen) = slopes, self.means
         unseen += 0.05 * (features.mean(axis=0) - unseen)
         pairs = (pairs - np.outer(seen, hidden) - np.outer(visible, unseen)) * self.free[0]

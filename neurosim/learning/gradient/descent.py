@@ -158,7 +158,7 @@ def _ties(tables: Tables) -> Array:
 
 
 def _ceiling(tables: Tables, data: Data) -> float:
-    """A loss that no training passes through on its way to anything good."""
+    """The mean loss above which training has diverged: 10¹² × the scale of the first loss."""
     X, Y = data.X[:1], data.Y[:1]
     [(*_, (first_loss, _))] = walk(tables, Data(X, Y, data.lengths[:1], data.loss))
     scale = max(

@@ -58,9 +58,27 @@ class PerPart:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Gradients(PerPart):
-    """The gradient of the mean loss, and what went into it.
+    """The gradient of the mean loss, and what went into it. `gradients` gives one.
+
+    `g[synapse]` is the gradient of a weight, and `g[neuron]` or `g[name]` that of a bias. A group
+    or a selection of synapses gives an array. `plot` draws it on the network.
 
     `output`, `input` and `delta` are indexed by neuron or group, and give a value for each example.
+
+    Attributes
+    ----------
+    network : Network
+        The network that was measured.
+    weights, biases : ndarray
+        The gradients, by synapse id and by neuron id.
+    loss : float
+        The mean loss.
+    length : float
+        The length of the gradient, over the weights and biases that are not frozen.
+    output : Activity
+        Each neuron's output.
+    delta : Readings
+        Each neuron's δ = ∂loss/∂input.
     """
 
     loss: float
@@ -70,6 +88,7 @@ class Gradients(PerPart):
 
     @property
     def input(self) -> Readings:
+        """Each neuron's summed input in each example. Index it by neuron or group."""
         return self.output.input
 
     def __repr__(self) -> str:
@@ -78,7 +97,38 @@ class Gradients(PerPart):
 
 @exclusive
 def gradients(network: Network, X: ArrayLike, Y: ArrayLike, loss: Loss | None = None) -> Gradients:
-    """The exact gradient of the mean loss. X, Y and `loss` are as for `train`."""
+    """Compute the exact gradient of the mean loss by backprop. Nothing is changed.
+
+    A neuron's delta is δ = ∂loss/∂input = f′(input) × Σ weight × δ over the neurons that it feeds.
+    A synapse's gradient is its signal × its target's δ, summed over the examples. Synapses that
+    share a weight each report the gradient of that weight.
+
+    Parameters
+    ----------
+    network : Network
+        A flowing network.
+    X, Y : array_like
+        The inputs, and the wanted outputs or class labels, as for `train`.
+    loss : {"mse", "cross_entropy"}, optional
+        As for `train`: by default cross-entropy for softmax outputs, and for linear ones that are
+        given class labels; otherwise mse.
+
+    Returns
+    -------
+    Gradients
+        Index it with a synapse for a weight's gradient, or with a neuron for a bias's. It also has
+        the `loss`, and each neuron's `input`, `output` and `delta`.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> x, y = net.add_input("x"), net.add_neuron("y", "linear", output=True)
+    >>> synapse = net.connect(x, y, weight=0.5)
+    >>> g = ns.gradients(net, [[2]], [3])  # the output is 1, and 3 is wanted
+    >>> print(g.loss, g.delta[y], g[synapse])
+    4.0 [-4.] -8.0
+    """
     tables = network.tables
     data, form = as_data(tables, X, Y, loss)
     work = workspace(

@@ -59,10 +59,100 @@ def train(
     callback: Callable[[History], bool | None] | None = None,
     progress: bool | None = None,
 ) -> History:
-    """Lower the mean loss by changing, in place, every weight and bias that is not frozen.
+    """Train a flowing network by backprop and gradient descent, in place.
 
-    Y holds the wanted outputs or class labels. For sequences it has them for every step or only
-    for the last. Masked entries do not count. docs/learning.md describes each option.
+    It lowers the mean loss by changing every weight and bias that is not frozen. In a network
+    with delays, that is backprop through time. Each call starts its optimizer afresh.
+
+    Parameters
+    ----------
+    network : Network
+        A flowing network, such as `mlp` or `lstm` gives. For step or sign neurons, which have no
+        slope, use `train_perceptron`.
+    X : array_like
+        The inputs, as (examples, inputs), or as pictures in the shape of the input group.
+        Sequences are (examples, time, inputs), or a list of (time, inputs) arrays of any lengths.
+    Y : array_like
+        The wanted outputs, as (examples, outputs). A flat Y holds class labels 0, 1, 2, ..., or
+        the values of a single output. For sequences, those are for the last step; add a time
+        axis after the first to give them for every step. The masked entries of a `numpy.ma`
+        array do not count. NaN is an error.
+    loss : {"mse", "cross_entropy"}, optional
+        "mse" is the mean of (output − y)². "cross_entropy" is the mean of −Σ y log p for softmax
+        outputs, or for linear ones, which are then class scores. For logistic outputs it is the
+        mean of −y log p − (1 − y) log(1 − p). The default is cross-entropy for softmax outputs,
+        and for linear ones that are given class labels; otherwise mse.
+    optimizer : {"adam", "sgd", "momentum"}, default "adam"
+        Adam (Kingma and Ba 2015), plain gradient descent, or gradient descent with momentum.
+    rate : float, optional
+        The step size. By default it is 0.1 for "sgd" and 0.02 for "momentum". For "adam" it is
+        0.04 / √(largest fan-in), and at most 0.02.
+    epochs : int, optional
+        The most passes over the examples. By default, enough for 3,000 batches, and at least 10.
+    batch_size : int or None, default 32
+        The examples in each update. None is all of them.
+    seed : int or numpy.random.Generator, optional
+        For the order of the examples, and for `augment`. By default each run differs.
+    schedule : {"constant", "linear", "cosine"} or callable, default "constant"
+        How the rate falls to 0 over the epochs, if it does. A function `schedule(epoch)` gives
+        a factor on the rate, with epochs counted from 0.
+    momentum : float, default 0.9
+        The momentum, or Adam's β₁, from 0 to 0.9999. "sgd" ignores it.
+    weight_decay : float, default 0
+        Adds this × weight to each weight's gradient. Biases do not decay.
+    clip : float, optional
+        A batch's gradient that is longer than this is shortened to it. By default none is.
+    shuffle : bool, default True
+        Whether each epoch takes the examples in a new random order.
+    augment : callable, optional
+        `augment(X, rng)` gets a copy of X and a Generator, and returns the inputs for one epoch.
+    truncate : int, optional
+        For sequences: update after every so many steps. The state goes on, but the error goes
+        back no further. By default it goes back to the start.
+    carry : bool, default False
+        Take the sequences one by one and in order, each going on from the network's state, and
+        leave the network in the last state. By default each starts at rest.
+    stop_loss : float, optional
+        Stop once an epoch's loss is this low.
+    stop_gradient : float, optional
+        Stop once the length of the gradient over all the examples is this low.
+    validation : (array_like, array_like), optional
+        A pair (X, Y) that is kept out of training, and whose loss is measured after each epoch.
+        At the end, the weights with the lowest such loss are restored.
+    patience : int or None, default 20
+        With `validation`, stop after so many epochs with no new best. None never stops for that.
+    callback : callable, optional
+        `callback(history)` is called after each epoch, and stops training by returning True. It
+        may edit the network. If it adds, removes or freezes a part, earlier weights no longer
+        count as the best.
+    progress : bool, optional
+        Whether to show a bar. By default one appears after 2 s, in a terminal or a notebook.
+
+    Returns
+    -------
+    History
+        The `loss` in each epoch, and why training `stopped`. `plot` draws it.
+
+    Raises
+    ------
+    DivergenceError
+        If the loss grows without bound. The network has the last finite weights that were kept.
+
+    See Also
+    --------
+    predict : The outputs of the trained network.
+    gradients : The gradient alone, with nothing changed.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> net = ns.mlp([2, 4, 1], hidden="tanh", output="linear", seed=0)
+    >>> history = ns.train(net, X, Y, stop_loss=1e-4, seed=0)
+    >>> history.stopped
+    'loss'
+    >>> (ns.predict(net, X)[:, 0] > 0.5).tolist()
+    [False, True, True, False]
     """
     tables, rng = network.tables, generator(seed)
     check_option("optimizer", optimizer, get_args(Optimizer))
@@ -98,7 +188,7 @@ def train(
     descent = Descent(tables, method, data, batch, window)
     history = History(loss)
     best = BestSoFar(tables)
-    # Unless something must be looked at after each epoch, the kernel takes many at once.
+    # Unless something must be looked at after each epoch, the kernel takes many epochs at once.
     looks = held_out or callback or augment or stop_gradient is not None
     stride = 1 if looks else max(1, min(descent.jobs_per_call // len(descent.jobs), 10**6 // count))
 
@@ -163,7 +253,7 @@ class BestSoFar:
             self.kept = self.tables.synapses["weight"].copy(), self.tables.neurons["bias"].copy()
 
     def applies(self) -> bool:
-        """Whether there are any, and the network has the same parts and the same frozen values."""
+        """Whether weights were kept, and the network's parts and frozen values are as then."""
         return bool(self.epoch) and all(map(np.array_equal, self.parts, self._parts()))
 
     def _parts(self) -> tuple[Array, ...]:

@@ -24,6 +24,14 @@ MAX_ROWS = 2000
 
 @dataclass(frozen=True)
 class Table:
+    """The text that `backprop_table` gives. It shows as it is when printed or echoed.
+
+    Attributes
+    ----------
+    text : str
+        The whole table, in aligned columns.
+    """
+
     text: str
 
     def __repr__(self) -> str:
@@ -34,7 +42,43 @@ class Table:
 def backprop_table(
     network: Network, X: ArrayLike, Y: ArrayLike, rate: float = 0.1, loss: Loss | None = None
 ) -> Table:
-    """The sums and deltas for each example, and then each weight's change. Nothing is changed."""
+    """Write out one step of backprop as one would work it on paper. Nothing is changed.
+
+    The table has the sums and deltas for each example, and then each weight's change. It may have
+    up to 2,000 rows.
+
+    Parameters
+    ----------
+    network : Network
+        A flowing network with no delays.
+    X, Y : array_like
+        One example, or a row for each, as for `train`. For sequences, use `gradients`.
+    rate : float, default 0.1
+        The step size: each weight changes by −rate × its gradient.
+    loss : {"mse", "cross_entropy"}, optional
+        As for `train`: by default cross-entropy for softmax outputs, and for linear ones that are
+        given class labels; otherwise mse.
+
+    Returns
+    -------
+    Table
+        Print it, or read its `text`.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> x, y = net.add_input("x"), net.add_neuron("y", "linear", output=True)
+    >>> synapse = net.connect(x, y, weight=0.5)
+    >>> print(ns.backprop_table(net, [2], [3]))  # doctest: +ELLIPSIS
+    Example 0: x = 2
+      neuron  sum           input    output      delta
+      y       0.5×2 + 0  1.000000  1.000000  -4.000000
+    ...
+      weight       now      gradient  after a step of 0.1
+      x → y   0.500000  -8.000000000             1.300000
+      bias y  0.000000  -4.000000000             0.400000
+    """
     tables, rate = network.tables, check_number("rate", rate, least=0)
     data, form = as_data(tables, X, Y, loss)
     if form not in ("one", "rows"):

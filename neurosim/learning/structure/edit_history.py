@@ -14,6 +14,22 @@ from neurosim.graph.handle import counted
 
 @dataclass(frozen=True, repr=False, eq=False)
 class EditStep:
+    """One step of an `EditHistory`.
+
+    Attributes
+    ----------
+    action : {"start", "add", "remove", "train"}
+        What was done.
+    parts : tuple of str
+        What it was done to: "a → b" for a synapse, "bias b" for a bias, and a neuron's name.
+    reason : str
+        Why it was done.
+    error : float
+        The error afterwards, in the history's `measure`.
+    size : int
+        The number of synapses and biases afterwards.
+    """
+
     action: Literal["start", "add", "remove", "train"]
     parts: tuple[str, ...]  # "a → b" for a synapse, "bias b" for a bias, and a neuron's name
     reason: str
@@ -39,7 +55,20 @@ class EditStep:
 
 @dataclass(repr=False, eq=False)
 class EditHistory(Sequence[EditStep]):
-    """The steps that were kept. The first is the network as it started."""
+    """What pruning or growing did to a network: a sequence of `EditStep`.
+
+    `prune` and `grow` return one, and a tiled network has one as its `history`. `plot`, `animate`,
+    `to_html` and `show` all take it.
+
+    Attributes
+    ----------
+    measure : str
+        What the steps' `error` is, such as "mse" or "validation cross_entropy".
+    steps : list of EditStep
+        The steps that were kept. The first is the network as it started.
+    stopped : str
+        Why the editing ended.
+    """
 
     measure: str  # what the error is
     steps: list[EditStep] = field(default_factory=list)
@@ -47,19 +76,42 @@ class EditHistory(Sequence[EditStep]):
 
     @property
     def errors(self) -> list[float]:
+        """The error after each step."""
         return [step.error for step in self]
 
     @property
     def sizes(self) -> list[int]:
+        """The number of synapses and biases after each step."""
         return [step.size for step in self]
 
     def replay(self) -> Iterator[Network]:
-        """The network after each step."""
+        """Go through the network as it was after each step.
+
+        Returns
+        -------
+        iterator of Network
+            A copy for each step, in order.
+        """
         return (step.network for step in self)
 
     def record(
         self, network: Network, action: Any, parts: Sequence[str], reason: str, error: float
     ) -> None:
+        """Add a step, with a copy of the network as it is now.
+
+        Parameters
+        ----------
+        network : Network
+            The network after the edit.
+        action : {"start", "add", "remove", "train"}
+            What was done.
+        parts : sequence of str
+            The names of the parts that it was done to.
+        reason : str
+            Why it was done.
+        error : float
+            The error afterwards.
+        """
         self.steps.append(
             EditStep(action, tuple(parts), reason, error, size_of(network), network.copy().copy)
         )

@@ -33,10 +33,51 @@ def grow(
     retrain: Mapping[str, Any] | None = None,
     loss: Loss | None = None,
 ) -> EditHistory:
-    """Add up to `most` neurons to the group "hidden", in place, each between inputs and outputs.
+    """Add hidden neurons one at a time, in place, for as long as the validation loss falls.
 
-    The whole network is retrained after each. Growth stops once `patience` neurons in a row have
-    not lowered the validation loss by `tolerance` × that of a constant answer; those are not kept.
+    Each joins the group "hidden", between the inputs and the outputs. The whole network is
+    retrained after each. Growth stops once `patience` neurons in a row have not helped, and those
+    are not kept.
+
+    Parameters
+    ----------
+    network : Network
+        A flowing network. It need have no hidden neurons yet.
+    X, Y : array_like
+        The inputs, and the wanted outputs or class labels, as for `train`.
+    validation : (array_like, array_like)
+        A pair (X, Y) that is kept out of training, on which each new neuron is judged.
+    seed : int or numpy.random.Generator, optional
+        For the new weights and the retraining. By default each run differs.
+    activation : str or Activation, default "tanh"
+        That of the new neurons.
+    most : int, default 100
+        The most neurons to add.
+    patience : int, default 3
+        How many in a row may fail to help.
+    tolerance : float, default 0.001
+        To help is to lower the validation loss by more than this × the loss of always answering
+        with the mean.
+    retrain : dict, optional
+        Options for `train`, such as `{"weight_decay": 1e-4}`. By default it takes about 3,000
+        updates, with a cosine schedule.
+    loss : {"mse", "cross_entropy"}, optional
+        As for `train`: by default cross-entropy for softmax outputs, and for linear ones that are
+        given class labels; otherwise mse.
+
+    Returns
+    -------
+    EditHistory
+        The start, and a step for each addition that was kept.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> net = ns.mlp([2, 1], output="linear", seed=0)  # which cannot learn XOR
+    >>> history = ns.grow(net, X, Y, validation=(X, Y), seed=0, most=3)
+    >>> history[1].action, history.errors[-1] < 0.01
+    ('add', True)
     """
     if validation is None:
         raise NeurosimError(
@@ -64,7 +105,7 @@ def grow(
 
 
 def _add_neuron(network: Network, activation: AnyActivation, rng: np.random.Generator) -> Neuron:
-    """It starts with no say in the outputs, so that nothing learnt is lost."""
+    """Add a hidden neuron whose outgoing weights are 0, so that nothing learnt is lost."""
     name = f"hidden[{np.size(network.tables.groups.get('hidden', ()))}]"
     neuron = network.add_neuron(None if name in network else name, activation, rng.normal())
     network.tables.extend_group("hidden", neuron.ids)

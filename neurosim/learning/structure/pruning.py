@@ -41,10 +41,77 @@ def prune(
     loss: Loss | None = None,
     progress: bool | None = None,
 ) -> EditHistory:
-    """Make a trained network smaller, in place. docs/structure.md describes the options.
+    """Make a trained network smaller, in place, by cutting what matters least and retraining.
 
-    It stops with `size` of the `parts` left ("weights" are synapses and biases), or before the loss
-    has risen by `tolerance` × that of a constant answer. With neither, the tolerance is 0.01.
+    Each round cuts the least salient `share` of what is left, retrains, and checks the loss. A cut
+    that costs too much is undone, and tried at half the size. Once cuts are single, `tries`
+    candidates get a turn before pruning stops.
+
+    Parameters
+    ----------
+    network : Network
+        A trained flowing network.
+    X, Y : array_like
+        The training inputs, and the wanted outputs or class labels, as for `train`.
+    method : {"obd", "obs", "magnitude", "random"}, default "obd"
+        How a weight w is ranked. "obd" is optimal brain damage: h w² / 2, with h the loss's second
+        derivative (LeCun, Denker and Solla 1990). "obs" is optimal brain surgeon:
+        w² / (2 [H⁻¹]_qq), and the other weights move to make up for the cut (Hassibi and Stork
+        1993). It takes up to 5,000 weights and biases, and no delays. "magnitude" is |w|, and
+        "random" is for comparison.
+    seed : int or numpy.random.Generator, optional
+        For the retraining, and for "random". By default each run differs.
+    parts : {"weights", "synapses", "biases", "neurons"}, default "weights"
+        What to cut. "weights" are synapses and biases, and "neurons" are hidden ones.
+    size : int, optional
+        Stop with this many of the `parts` left. By default only `tolerance` stops it.
+    tolerance : float, optional
+        Stop before the loss has risen by more than this × the loss of always answering with the
+        mean. By default it is 0.01, or there is no limit if `size` is given.
+    validation : (array_like, array_like), optional
+        A pair (X, Y) on which to judge the loss. By default, the training data.
+    retrain : bool or dict, default True
+        Whether to retrain after each cut, or options for `train`. It takes about 1,000 updates,
+        with a cosine schedule, unless the options say otherwise. A network does not remember how
+        it was trained, so give any weight decay again: `{"weight_decay": 1e-4}`.
+    share : float, default 0.1
+        The most of what is left to cut in one round, from 0 to 1. With 0, cuts are single.
+    tries : int, default 3
+        How many single cuts in a row may fail.
+    loss : {"mse", "cross_entropy"}, optional
+        The loss to rank, retrain and judge by. The default is that of `train`, so if you gave
+        `train` a loss, give it again.
+    progress : bool, optional
+        Whether to show a bar. By default one appears after 2 s, in a terminal or a notebook.
+
+    Returns
+    -------
+    EditHistory
+        The start, and a step for each cut that was kept, with its `size` and `error`. `stopped`
+        says why it ended. `history[0].network` is a copy of the network before pruning.
+
+    See Also
+    --------
+    saliency : The ranking alone, with nothing cut.
+
+    Notes
+    -----
+    A pruned synapse is gone from the graph, and a pruned bias is frozen at 0. Frozen parts and the
+    factors of products are never cut. Neurons with no path to an output go too, and those left
+    with no inputs fold into their targets' biases, so `size` may be undershot. A neuron stays if
+    it is frozen, has a frozen synapse, or is part of a softmax.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 1, 1]  # only the first input matters
+    >>> net = ns.mlp([2, 1], output="linear", seed=0)
+    >>> _ = ns.train(net, X, Y, seed=0)
+    >>> history = ns.prune(net, X, Y, seed=0)
+    >>> history.sizes
+    [3, 2, 1]
+    >>> [synapse.source.name for synapse in net.synapses]
+    ['input[0]']
     """
     check_option("parts", parts, get_args(Parts))
     share, tries = check_number("share", share, 0, 1), check_count("tries", tries)

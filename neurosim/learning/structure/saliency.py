@@ -25,7 +25,7 @@ DAMPING = 1e-5  # times the mean curvature, so that the Hessian has an inverse
 
 
 class Parameters:
-    """The weights and biases that pruning may take, in a row: weights first, shared ones once."""
+    """The weights and biases that may be pruned, as one vector: weights first, shared ones once."""
 
     def __init__(self, tables: Tables) -> None:
         self.tables, (free, biases), listing = tables, trainable(tables), tables.listing()
@@ -121,7 +121,21 @@ def _inverse_hessian(tables: Tables, data: Data, parameters: Parameters) -> Arra
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Saliency(PerPart):
-    """Infinite for what is not pruned: frozen parts, and synapses onto neurons that do not sum."""
+    """How much the loss is expected to rise if a part goes. `saliency` gives one.
+
+    Index it with a synapse, a neuron or a name for a number, or with several for an array. It is
+    infinite for what is not pruned: frozen parts, and synapses onto neurons that do not sum.
+    `plot` draws it on the network.
+
+    Attributes
+    ----------
+    network : Network
+        The network that was measured.
+    weights, biases : ndarray
+        The saliencies, by synapse id and by neuron id.
+    method : {"obd", "obs", "magnitude", "random"}
+        How they were measured.
+    """
 
     method: Method
 
@@ -140,11 +154,48 @@ def saliency(
     neurons: bool = False,
     seed: Seed = None,
 ) -> Saliency:
-    """Each synapse's saliency, and each neuron's: that of its bias, or with `neurons`, of it all.
+    """Estimate how much the loss would rise if each synapse, bias or neuron were cut.
 
-    "obd": h w² / 2, with h the loss's second derivative (LeCun, Denker and Solla 1990).
-    "obs": w² / (2 [H⁻¹]_qq), when the other weights may make up for it (Hassibi and Stork 1993).
-    "magnitude": |w|.  "random": for comparison.
+    For a weight w, the methods give::
+
+        "obd"        h w² / 2            (LeCun, Denker and Solla 1990)
+        "obs"        w² / (2 [H⁻¹]_qq)   (Hassibi and Stork 1993)
+        "magnitude"  |w|
+        "random"     a random number, for comparison
+
+    h is the loss's second derivative, and H its Hessian, both without the terms in f″. "obs" is
+    the cost when the other weights may make up for the cut.
+
+    Parameters
+    ----------
+    network : Network
+        A trained flowing network. It is not changed.
+    X, Y : array_like
+        The inputs, and the wanted outputs or class labels, as for `train`.
+    method : {"obd", "obs", "magnitude", "random"}, default "obd"
+        As above. "obs" takes up to 5,000 weights and biases, and no delays.
+    loss : {"mse", "cross_entropy"}, optional
+        As for `train`: by default cross-entropy for softmax outputs, and for linear ones that are
+        given class labels; otherwise mse.
+    neurons : bool, default False
+        Whether a neuron's saliency is that of all its outgoing weights together. By default it is
+        that of its bias.
+    seed : int or numpy.random.Generator, optional
+        For "random". By default each run differs.
+
+    Returns
+    -------
+    Saliency
+        Index it with synapses or neurons. What cannot be pruned has an infinite saliency.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.Network()
+    >>> x, y = net.add_input("x"), net.add_neuron("y", "linear", output=True)
+    >>> synapse = net.connect(x, y, weight=3)
+    >>> round(ns.saliency(net, [[1], [-1]], [3, -3])[synapse], 6)  # the mse would go from 0 to 9
+    9.0
     """
     tables = network.tables
     surgeon = Surgeon(tables, as_data(tables, X, Y, loss)[0], method, generator(seed))

@@ -39,7 +39,19 @@ class Tile(NamedTuple):
 
 
 class Tiled(Network):
-    """What `tiling` grows. Of two classes, +1 is the second; of more, each has an output."""
+    """The network of sign neurons that `tiling` grows.
+
+    With two classes it has one output, which is +1 for the second. With more, each has an output.
+
+    Attributes
+    ----------
+    classes : list
+        The labels, sorted.
+    inputs_at_first : int
+        The number of inputs that it was grown with.
+    tiles : list
+        A record of each unit, in the order of growth.
+    """
 
     def __init__(self, inputs: int, classes: list[Any]) -> None:
         super().__init__()
@@ -47,19 +59,40 @@ class Tiled(Network):
         self.classes, self.inputs_at_first, self.tiles = classes, inputs, list[Any]()
 
     def add_tile(self, tile: Tile) -> None:
+        """Add one sign neuron and its incoming synapses, as `tiling` does for each unit.
+
+        Parameters
+        ----------
+        tile : neurosim.learning.structure.tiling.Tile
+            The unit's name, layer, sources and weights, as in `tiles`.
+        """
         neuron = self.add_neuron(tile.name, "sign", tile.weights[-1], output=tile.is_output)
         self.connect(self.groups[tile.sources], [neuron], tile.weights[:-1])
         self.tables.extend_group(tile.layer, neuron.ids)
         self.tiles.append(tile)
 
     def classify(self, X: ArrayLike) -> Array:
-        """The class of each example. If no output or several claim one, the most eager decides."""
+        """Give the class of each example.
+
+        If no output or several claim an example, the one with the largest summed input decides.
+
+        Parameters
+        ----------
+        X : array_like of shape (examples, inputs)
+            The inputs.
+
+        Returns
+        -------
+        ndarray
+            One of `classes` for each example.
+        """
         run, outputs = activity(self, X), self.outputs
         chosen = run[outputs][..., 0] > 0 if len(outputs) == 1 else run.input[outputs].argmax(-1)
         return np.take(self.classes, chosen.astype(int), mode="clip")
 
     @property
     def history(self) -> EditHistory:
+        """An `EditHistory` with a step for each unit, and the errors of the latest master."""
         tiles = [Tile(*tile) for tile in self.tiles]
         sizes = np.cumsum([len(tile.weights) for tile in tiles]).tolist()
         steps = [EditStep("start", (), "", tiles[0].errors, 0, partial(self._regrown, 0))]
@@ -92,10 +125,39 @@ def tiling(
     most: int = 5000,
     progress: bool | None = None,
 ) -> Tiled:
-    """A network that gets every example right. Its `history` says how it grew.
+    """Grow a network of sign neurons that gets every example right (Mézard and Nadal 1989).
 
-    X may be 0/1, ±1 or real, and y any labels. More than two classes get a tower of layers each.
-    Every unit is trained by the pocket algorithm for `epochs`. Past `most` units it gives up.
+    Each layer has a master unit, which does the best it can at the task. Ancillary units are added
+    until examples with different targets have different states in that layer. The next layer's
+    master can then make at least one error fewer.
+
+    Parameters
+    ----------
+    X : array_like of shape (examples, inputs)
+        The inputs: 0/1, ±1 or real. Equal rows with different labels are an error.
+    y : array_like of shape (examples,)
+        Any labels. More than two classes get a tower of layers each.
+    seed : int or numpy.random.Generator, optional
+        For the training of the units. By default each run differs.
+    epochs : int, default 200
+        The most passes of the pocket algorithm for each unit.
+    most : int, default 5000
+        Past this many units it gives up, with a `TooLargeError`.
+    progress : bool, optional
+        Whether to show a bar. By default one appears after 2 s, in a terminal or a notebook.
+
+    Returns
+    -------
+    Tiled
+        A network that can `classify`. Its `history` says how it grew.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> net = ns.tiling(X, ["even", "odd", "odd", "even"], seed=0)
+    >>> net.classify(X).tolist()
+    ['even', 'odd', 'odd', 'even']
     """
     inputs, rng = as_finite("X", X), generator(seed)
     inputs, labels = inputs[:, None] if inputs.ndim == 1 else inputs, np.asarray(y)

@@ -29,9 +29,59 @@ class Label(NamedTuple):
 
 
 class Scene:
-    """The arguments are those of `draw`, except that `values` has one for each synapse id.
+    """Everything in a picture of a network, as plain arrays that any canvas can paint.
 
-    `within` is the scene of a larger network, whose places, sizes and bounds this one keeps.
+    Places are complex numbers x + iy, in units of the distance between neighbouring neurons.
+
+    Parameters
+    ----------
+    net : Network
+        Any network.
+    layout : {"grid", "ring", "layers", "force", "pos"} or dict, optional
+        Where the neurons go, as for `draw`. By default, whichever suits the network.
+    values : ndarray, optional
+        What to colour the synapses by, with one for each synapse id. By default, the weights.
+    limit : int, default 600
+        The most lines. The strongest are kept.
+    names, numbers : bool, optional
+        Whether to write names, and weights and biases. By default, if there is room.
+    within : Scene, optional
+        The scene of a larger network, whose places, sizes and bounds this one keeps.
+
+    Attributes
+    ----------
+    ids, places : ndarray
+        Each neuron's id and centre, in the order of `net.neurons`.
+    is_input, is_output, is_clamped : ndarray of bool
+        For each neuron.
+    radius : float
+        That of every neuron.
+    inscriptions : list of str
+        What to write inside each neuron.
+    lines : Listing
+        The `ids`, `sources` and `targets` of the synapses that get a line, weakest first.
+    values, delays, widths : ndarray
+        Each line's value, delay, and width in points.
+    paired : ndarray of bool
+        Whether each line stands for a symmetric pair, which has no arrowhead.
+    paths, arrowheads : ndarray of complex
+        For each line, a row of 25 points, and the 3 corners of its head.
+    colours : ndarray of shape (lines, 4)
+        Each line's RGBA colour. For the neurons' colours, use `neurosim.viz.colours.Scale`.
+    lines_on_top : bool
+        Whether to paint the lines over the neurons, which would otherwise hide them.
+    labels : list of Label
+        Each has a `text`, a `place`, and the `side` to which the text leads away; 0 centres it.
+    note : str
+        Which synapses are shown, if some are left out.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> from neurosim.viz.scene import Scene
+    >>> scene = Scene(ns.mlp([2, 3, 1], seed=0))
+    >>> scene.places.shape, scene.paths.shape
+    ((6,), (9, 25))
     """
 
     def __init__(
@@ -90,7 +140,13 @@ class Scene:
         return delays.item() if len(delays) == 1 else None
 
     def bounds(self) -> tuple[complex, complex]:
-        """The lower left and upper right corners, with room for the labels."""
+        """Find the corners of the picture, with room for the labels.
+
+        Returns
+        -------
+        low, high : complex
+            The lower left and the upper right.
+        """
         if self.within:
             return self.within.bounds()
         line = max(0.2, 0.03 * self.extent)  # about the height of a line of text

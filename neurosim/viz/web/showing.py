@@ -27,11 +27,39 @@ def show(
     buttons: Buttons | None = None,
     seed: Seed = None,
 ) -> Widget:
-    """A widget for Jupyter, Colab or marimo. A network or simulation is live; a result replays.
+    """Make a widget for Jupyter, Colab or marimo. It needs the package anywidget.
 
-    buttons: functions to offer, by label. What one returns is shown: a result as a replay, and
-        anything else as a line of text.
-    seed: for the simulation of a network, and for the noise that a memory's button adds.
+    A result replays. A network or simulation is live: you can run and step, paint states, cut parts
+    and edit their numbers. Every action changes the Python objects, so the widget needs a running
+    kernel. To keep a view, use `to_html`.
+
+    Parameters
+    ----------
+    subject : Network, Simulation, Trace, Recall, Playback, Annealing, EditHistory or Replay
+        What to show. A `SpikeTrace`, a `DenseRecall` and a `PairRecall` count too.
+    layout : {"grid", "ring", "layers", "force", "pos"} or dict, optional
+        Where the neurons go, as for `draw`. By default, whichever suits the network.
+    buttons : dict, optional
+        For a live widget: from labels to functions that take no arguments. What one returns is
+        shown: a result as a replay, and anything else as a line of text. A `Hopfield` also gets
+        "Blank", "Add noise" and "Store".
+    seed : int or numpy.random.Generator, optional
+        For the simulation of a network, and for the noise that a memory's button adds. By default
+        each widget differs.
+
+    Returns
+    -------
+    Widget
+        Make it the last line of a cell. A live one has the `simulation` that its controls drive,
+        and `refresh()` shows what code has done to the network since.
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> net = ns.mlp([2, 3, 1], seed=0)
+    >>> widget = ns.show(net, buttons={"Count": lambda: len(net.synapses)}, seed=0)
+    >>> widget.simulation.network is net
+    True
     """
     from neurosim.viz.web.widget import Widget  # anywidget is optional
 

@@ -25,7 +25,7 @@ class Widget(AnyWidget):
 
     @property
     def simulation(self) -> Simulation:
-        """The one that the controls drive."""
+        """The simulation that the controls drive. A replay has none."""
         if not isinstance(self._subject, Live):
             raise NeurosimError("This widget shows a replay, so it has no simulation.")
         return self._subject.simulation

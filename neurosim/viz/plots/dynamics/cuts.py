@@ -23,9 +23,25 @@ from neurosim.viz.scene.scene import MAX_LINES, Scene
 def draw_cut(
     net: Network, ax: Axes | None = None, *, layout: Layout | None = None, limit: int = MAX_LINES
 ) -> Axes:
-    """Draw a network with the edges between an on and an off neuron in orange.
+    """Draw a network with the edges between an on and an off neuron in orange, and the rest grey.
 
-    `layout` is as for `draw`. Of more than `limit` edges, a random sample is shown.
+    A neuron is on if its state is above 0. An edge's width gives its weight's size, not its sign.
+
+    Parameters
+    ----------
+    net : Network
+        A network of on and off neurons, such as a `Boltzmann` after annealing.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+    layout : {"grid", "ring", "layers", "force", "pos"} or dict, optional
+        Where the neurons go, as for `draw`. By default, a large or dense graph with no shape of its
+        own becomes two discs, one for each side.
+    limit : int, default 600
+        Of more edges than this, a random sample is shown. The legend counts them all.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
     """
     if not isinstance(net, Network):
         raise NeurosimError(f"draw_cut takes a network, not {type(net).__name__}.")

@@ -58,7 +58,26 @@ def plot_potentials(
     *,
     span: Span = None,
 ) -> Figure:
-    """Draw each neuron's potential, threshold and spikes. By default, the first few probed."""
+    """Draw each neuron's membrane potential, threshold and spikes, in a panel of its own.
+
+    The threshold is dashed. A spike is a stroke through it, whose height means nothing.
+
+    Parameters
+    ----------
+    trace : SpikeTrace
+        The trace of a spiking run: `sim.trace`.
+    neurons : Group, Neuron, str or a list of them, optional
+        Neurons that were given to `sim.probe` before the run. By default, the first 6 probed ones
+        that are not sources.
+    ax : matplotlib.axes.Axes, optional
+        The axes whose place the panels share. By default, a new pyplot figure.
+    span : (float, float), optional
+        The start and end, in ms. By default, the whole run.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+    """
     _check(trace)
     net = trace.network
     chosen = _probed(trace) if neurons is None else [Neuron(net, id) for id in _ids(net, neurons)]
@@ -76,7 +95,36 @@ def plot_raster(
     *,
     span: Span = None,
 ) -> Figure:
-    """Draw a row for each neuron, with a tick at each spike: orange excites, and blue inhibits."""
+    """Draw a row for each neuron, with a tick at each spike: orange excites, and blue inhibits.
+
+    The colour follows the neuron's `effect`, or else the sign that all its outgoing weights share.
+    More than 30,000 spikes are counted into pixels.
+
+    Parameters
+    ----------
+    trace : SpikeTrace
+        The trace of a spiking run: `sim.trace`.
+    neurons : Group, Neuron, str or a list of them, optional
+        The rows, from the top down. By default, every neuron.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+    span : (float, float), optional
+        The start and end, in ms. By default, the whole run.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> net = ns.Network("spiking")
+    >>> noise = net.add_group("noise", 5, ns.Poisson(40))
+    >>> sim = ns.Simulation(net, seed=0)
+    >>> _ = sim.run(until=200)
+    >>> plt.close(ns.plot_raster(sim.trace, span=(0, 100)))
+    """
     span, net = _span(trace, span), trace.network
     ids = net.neurons.ids if neurons is None else _ids(net, neurons)
     ax, signs = axes(ax, 9, 4), _signs(net)[ids]
@@ -105,7 +153,26 @@ def plot_rate(
     span: Span = None,
     width: float | None = None,
 ) -> Figure:
-    """Draw some neurons' mean rate, in bins of about `width` ms. By default, all but sources."""
+    """Draw some neurons' mean firing rate over time, in Hz.
+
+    Parameters
+    ----------
+    trace : SpikeTrace
+        The trace of a spiking run: `sim.trace`.
+    neurons : Group, Neuron, str or a list of them, optional
+        Whose spikes to count. By default, all but the sources, unless there is nothing else.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+    span : (float, float), optional
+        The start and end, in ms. By default, the whole run.
+    width : float, optional
+        About how wide a bin is, in ms. By default there are 10 to 300 bins, of about 10 spikes each
+        if that fits.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+    """
     span, net = _span(trace, span), trace.network
     ids = _ids(net, _listeners(net) or net.neurons if neurons is None else neurons)
     times, _ = trace.raster(ids, *span)

@@ -28,7 +28,26 @@ def plot_window(
     span: tuple[float, float] | None = None,
     weight: float | None = None,
 ) -> Figure:
-    """Draw the change in a `weight` against the time from a spike's arrival to the target's."""
+    """Draw the change in a weight against the time from a spike's arrival to the target's firing.
+
+    The pairs of spikes are really run, so it shows a rule of your own too.
+
+    Parameters
+    ----------
+    rule : Plasticity
+        A rule for spikes, such as `STDP()`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+    span : (float, float), optional
+        The lowest and highest time difference, in ms. By default, −4 `tau_loss` to 4 `tau_gain`,
+        which for a rule of your own are those of `STDP()`.
+    weight : float, optional
+        The weight before the change. By default, half of an `STDP`'s `most`, or else 0.5.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+    """
     like = rule if isinstance(rule, STDP) else STDP()
     lags = np.linspace(*as_span(span or (-4 * like.tau_loss, 4 * like.tau_gain)), 240)
     if lags[0] < 0 < lags[-1]:

@@ -28,7 +28,30 @@ USUAL: tuple[AnyActivation, ...] = ("logistic", "tanh", "relu", "step")
 def plot_activations(
     *activations: AnyActivation, ax: Axes | None = None, span: tuple[float, float] = (-3, 3)
 ) -> Figure:
-    """Draw the curves of some activations above their slopes, for inputs across `span`."""
+    """Draw the curves of some activations above their slopes.
+
+    Step and sign neurons, and an `Activation` with no derivative, get no slope.
+
+    Parameters
+    ----------
+    *activations : str or Activation
+        Built-in names, or your own. By default, "logistic", "tanh", "relu" and "step". Those that
+        depend on several inputs, such as "softmax" and "product", are refused.
+    ax : matplotlib.axes.Axes, optional
+        The axes whose place the panels share. By default, a new pyplot figure.
+    span : (float, float), default (-3, 3)
+        The lowest and highest summed input.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> plt.close(ns.plot_activations("tanh", "relu", span=(-2, 2)))
+    """
     inputs = np.linspace(*as_span(span), 601)
     measured = [(str(kind), *response(kind, inputs)) for kind in activations or USUAL]
     above, below = stack(ax, [2.6, 1.8], width=7.5)

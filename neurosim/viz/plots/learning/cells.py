@@ -44,7 +44,30 @@ KEY = "Yellow neurons learn. Numbers are weights other than 1, and [n] is a bund
 
 
 def draw_cell(net: Network, index: int = 0, ax: Axes | None = None) -> Axes:
-    """Draw one cell of `ns.lstm` or `ns.gru`. In a stack, `index` counts on through the layers."""
+    """Draw one LSTM or GRU cell as textbooks lay it out, with the synapses that it has now.
+
+    Yellow neurons learn, and clamped ones are ringed in green. Numbers are weights other than 1,
+    and [n] is a bundle of n synapses. "onward" is whatever the cell feeds.
+
+    Parameters
+    ----------
+    net : Network
+        A network from `lstm` or `gru`.
+    index : int, default 0
+        Which cell. In a stack, it counts on through the layers.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> plt.close(ns.draw_cell(ns.lstm(2, 3, 1, seed=0)).figure)
+    """
     layout = LSTM if "cell" in net.groups else GRU
     roles = {Neuron(net, id): role for role, id in cell_ids(net, layout, index).items()}
     roles = {neuron: role for neuron, role in roles.items() if neuron.exists}

@@ -44,9 +44,37 @@ def plot_decision(
 ) -> Figure:
     """Colour the plane of a network's two inputs by its output, or by its most active output.
 
-    X, Y: examples to mark, as for `train`.
-    span: the lowest and highest value of both inputs. By default, a little beyond X, or 0 to 1.
-    threshold: where one output's boundary lies. By default, halfway between its low and high.
+    One output runs from blue through white to orange, with a line where it crosses the threshold.
+    With several, each point has the hue of the winner, and is paler where that wins narrowly.
+
+    Parameters
+    ----------
+    net : Network
+        A flowing network with two inputs and no delays.
+    X, Y : array_like, optional
+        Examples to mark, as for `train`. With Y, each class has its own marker.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+    span : (float, float), optional
+        The lowest and highest value of both inputs. By default, just beyond X, or beyond 0 to 1.
+    threshold : float, optional
+        Where one output's boundary lies. By default, halfway between the ends of Y. With no Y, or
+        for a step or sign neuron, it is halfway between the output's low and high.
+    resolution : int, default 200
+        The points along each side.
+    legend : bool, default True
+        Whether to add the legend and the colour bar.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> plt.close(ns.plot_decision(ns.mlp([2, 4, 1], seed=0), X, Y))
     """
     points, targets = _examples(net, X, Y)
     low, high = _corners(points, span)

@@ -24,7 +24,7 @@ from neurosim.viz.stages import Stage, stages
 @plot.register
 def plot_edits(history: EditHistory, ax: Axes | None = None) -> Figure:
     """The network before and after, above its error at every size between."""
-    if len(history) > 1 and not history[0].size:  # tiling's first unit says more than nothing does
+    if len(history) > 1 and not history[0].size:  # tiling starts empty, so show its first unit
         history = replace(history, steps=history[1:])
     before, below = stack(ax, [4.6, 1.9], width=11)
     place = before.get_subplotspec()

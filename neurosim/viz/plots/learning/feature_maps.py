@@ -21,7 +21,21 @@ ROW = 8  # pictures
 
 
 def plot_filters(maps: Group, ax: Axes | None = None) -> Figure:
-    """The shared weights of a group that `convolve` made. "2.5" is filter 2 on channel 5."""
+    """Draw the first 100 filters of a convolution, on one scale: orange excites, blue inhibits.
+
+    With several channels below, each has a row, and "2.5" is filter 2 on channel 5.
+
+    Parameters
+    ----------
+    maps : Group
+        A group that `convolve` made.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+    """
     weights = np.moveaxis(filters(_picture_group(maps)), 3, 0)  # channel, filter, row, column
     channels, count, size, _ = weights.shape
     captions = [
@@ -33,7 +47,23 @@ def plot_filters(maps: Group, ax: Axes | None = None) -> Figure:
 
 
 def plot_maps(maps: Group, example: ArrayLike, ax: Axes | None = None) -> Figure:
-    """Each channel of a group, as it responds to one example. A removed neuron shows as 0."""
+    """Draw the first 100 channels of a group as they respond to one example, on one scale.
+
+    A removed neuron shows as 0.
+
+    Parameters
+    ----------
+    maps : Group
+        A group with rows and columns, such as `convolve` or `pool` makes.
+    example : array_like
+        A value for each of the network's inputs, flat or as a picture.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+    """
     net, picture = _picture_group(maps).network, as_finite("example", example)
     if picture.size != len(net.inputs):
         raise NeurosimError(

@@ -26,7 +26,28 @@ def plot_fields(
 ) -> Figure:
     """Draw the weights that reach each neuron, laid out like the group that they come from.
 
-    shape: the (rows, columns) of that group, if it has none of its own.
+    The pictures share one scale: orange excites, blue inhibits, and white is zero or no synapse.
+    Of several groups with rows and columns, the one that feeds the neurons most is shown.
+
+    Parameters
+    ----------
+    neurons : Group, Neuron or a list of them
+        Whose incoming weights to draw. The first 100 get a picture.
+    shape : (int, int), optional
+        The (rows, columns) of the sources, if their group has none of its own. With neither, more
+        than 12 weights are wrapped into a square.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> plt.close(ns.plot_fields(ns.mlp([(8, 8), 4, 2], seed=0).groups["hidden"]))
     """
     parts = list(neurons) if isinstance(neurons, Iterable) else [neurons]
     if not parts or not all(isinstance(part, Neurons) for part in parts):

@@ -34,10 +34,31 @@ def plot_gates(
     example: int = 0,
     ax: Axes | None = None,
 ) -> Figure:
-    """The gates, state and output of some cells at each step, under the inputs.
+    """Draw the gates, state and output of some LSTM or GRU cells at each step, under the inputs.
 
-    run: what `ns.activity` gives, of which `example` is shown, or a simulation's trace.
-    symbols: a symbol for each step, to write in place of the inputs' values.
+    Parameters
+    ----------
+    run : Activity or Trace
+        What `activity` gives for a network from `lstm` or `gru`, or a simulation's trace.
+    cells : int or sequence of int, default 0
+        Which cells to draw, with a colour for each.
+    symbols : sequence of str, optional
+        A symbol for each step, to write in place of the inputs' values.
+    example : int, default 0
+        Which sequence of an `Activity` to draw.
+    ax : matplotlib.axes.Axes, optional
+        The axes whose place the panels share. By default, a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import neurosim as ns
+    >>> import matplotlib.pyplot as plt
+    >>> task, net = ns.embedded_reber(1, seed=0), ns.lstm(7, 2, 7, seed=0)
+    >>> plt.close(ns.plot_gates(ns.activity(net, task.X), symbols=task.text[0]))
     """
     times, values = _steps(run, example)
     if symbols is not None and len(symbols) < len(times):
