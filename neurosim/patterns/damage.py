@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import Array, Seed, check_number, check_option, generator
+from neurosim.errors import NeurosimError
 from neurosim.patterns.collection import Patterns
 from neurosim.patterns.levels import as_partial
 
@@ -114,5 +115,7 @@ def thicken(pattern: ArrayLike) -> Array:
     .#..
     """
     picture = np.atleast_2d(as_partial(pattern))
+    if picture.ndim > 2:
+        raise NeurosimError(f"thicken takes one picture, not an array of shape {picture.shape}.")
     ink = np.pad(picture > 0, 1)
     return np.where(ink[:-2, 1:-1] | ink[2:, 1:-1] | ink[1:-1, :-2] | ink[1:-1, 2:], 1, picture)

@@ -83,7 +83,9 @@ def grow(
         raise NeurosimError(
             "grow needs a validation set: more neurons always fit the training set better."
         )
-    options = {"epochs": None} | dict(retrain or {})
+    if retrain is False:
+        raise NeurosimError("grow must retrain, or a new neuron would never have a say.")
+    options = {"epochs": None} | ({} if retrain in (None, True) else dict(retrain or {}))
     trials = Trials(network, X, Y, loss, validation, options, seed)
     history = trials.history
     gain = check_number("tolerance", tolerance, least=0) * trials.constant_loss()
