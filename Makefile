@@ -22,6 +22,7 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python benchmarks/annealing.py
 	$(BIN)/python benchmarks/boltzmann.py
 	$(BIN)/python benchmarks/memories.py speed
+	$(BIN)/python benchmarks/large_memories.py
 	$(BIN)/python benchmarks/spikes.py
 	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/page.py

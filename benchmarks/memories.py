@@ -74,22 +74,25 @@ def one_step():
 
 
 def melting():
-    """Where a mixture's overlap has fallen from 0.5 to 0.25."""
-    head("N", "Orthogonal patterns", "Within 0.05 of 0.46", "Random patterns")
-    for size, repeats in {1000: 40, 4000: 15, 16_000: 6}.items():
-        points = []
-        for orthogonal in (True, False):
-            temperatures = np.arange(33 if size > 10_000 else 21, 49, 3) / 100
-            curves = ns.melting(
-                size, temperatures, repeats, starts="mixture", orthogonal=orthogonal
-            )
-            points.append(crossings(curves, "overlap", "mixture", 0.25))
+    """Where a mixture's overlap has fallen from 0.5 to 0.25.
+
+    Random patterns overlap by about N^(−1/2), which moves that kind of instability by its square
+    root. So their melting points are put on a straight line against N^(−1/4).
+    """
+    sizes, points = {1000: 60, 4000: 40, 16_000: 30, 64_000: 20, 256_000: 12}, []
+    temperatures = np.arange(18, 52, 3) / 100
+    head("N", "Orthogonal patterns", "Random patterns")
+    for size, repeats in sizes.items():
+        run = partial(ns.melting, size, temperatures, starts="mixture", seed=size, n_jobs=2)
+        exact, random = run(repeats=4, orthogonal=True), run(repeats=repeats, orthogonal=False)
+        points.append(crossings(random, "overlap", "mixture", 0.25))
         row(
             f"{size:,}",
-            estimate(points[0], 3),
-            verdict(abs(points[0][0] - 0.46) <= 0.05),
-            estimate(points[1], 3),
+            estimate(crossings(exact, "overlap", "mixture", 0.25), 3),
+            estimate(points[-1], 3),
         )
+    _, limits = np.polyfit(np.array([*sizes]) ** -0.25, points, 1)
+    row("∞", "", f"{estimate(limits, 3)}; 0.46 ± 0.05 is {verdict(abs(limits[0] - 0.46) <= 0.05)}")
 
 
 def dense():
@@ -119,7 +122,7 @@ def speed(trials=30, seconds=20, rounds=3):
     row("hopfieldkit, exact", *np.round(theirs()["success_rates"], 2))
     heading("hopfieldkit")
     times = race(partial(ours, repeats=trials), theirs, rounds=rounds)
-    report(f"A capacity curve, N = 500, {trials * len(counts):,} trials", *times, 20)
+    report(f"A capacity curve, N = 500, {trials * len(counts):,} trials", *times, 30)
     long_trials = round(trials * seconds / times[0])
     heading("one core")
     times = race(*(partial(ours, repeats=long_trials, n_jobs=n) for n in (2, 1)), rounds=rounds)

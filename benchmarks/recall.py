@@ -75,7 +75,7 @@ def accuracy():
 if __name__ == "__main__":
     accuracy()
     heading("hopfieldkit")
-    for case in [(100, 500, 15), (1024, 100, 15), (4096, 40, 10)]:
+    for case in [(100, 500, 30), (1024, 100, 40), (4096, 40, 30)]:
         recall(*case)
     heading("bare SimPy")
     for case in [(100, 0), (1024, 0), (1024, 0.6)]:

@@ -96,6 +96,7 @@ from .models.convolution import (
 )
 from .models.dense_memory import DenseRecall as DenseRecall
 from .models.sequence_memory import Playback as Playback
+from .models.willshaw import Willshaw as Willshaw
 from .neurons.lif import LIF as LIF
 from .neurons.plasticity import STDP as STDP, Hebb as Hebb, Oja as Oja, Plasticity as Plasticity
 from .neurons.sources import Poisson as Poisson, SpikeTimes as SpikeTimes

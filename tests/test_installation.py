@@ -67,7 +67,7 @@ machine.sample(1), ns.predict(layered, np.zeros(400))
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 10**9,) * 2)
 for job in [
-    lambda: ns.Hopfield(200_000),
+    lambda: ns.Hopfield(200_000).weights,
     lambda: ns.Hopfield((10**5, 10**5)),
     lambda: ns.SequenceMemory(200_000),
     lambda: ns.Bidirectional(10**5, 10**5),

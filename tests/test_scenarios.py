@@ -8,6 +8,15 @@ import pytest
 
 SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*/*.py"))
 LESSONS = {
+    "faces_from_a_half": [
+        r"hebb: 0 of 50",
+        r"projection: (4[89]|50) of 50",
+        r"a while, ([1-3]?\d|4[0-4]) are",
+    ],
+    "names_and_faces": [r"hebb +[01] of 8 +[01] of 8", r"margin +8 of 8 +8 of 8"],
+    "palimpsest": [r"hebb: at best 1\d\d .* and 0 after", r"palimpsest: .* and [456]\d after"],
+    "sparse_patterns": [r" 128 +\d\d .* 0\.0\d", r"   9 +[12]\d{3} +(\d\d)% \(\d\d%\) +0\.[34]"],
+    "attention": [r"(differs by (\de-1[2-9]|0e\+00)\.\n.*){3}", r"gets 100%"],
     "capacity_cliff": [
         r" 100 +0\.2\d+ +0\.(0[7-9]|1)",
         r"1000 +0\.1[56]\d +0\.0[1-4]",

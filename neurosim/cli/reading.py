@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 from PIL import Image
@@ -14,8 +15,18 @@ from neurosim.checks import Array
 from neurosim.cli.output import same
 from neurosim.cli.terminal import note
 from neurosim.io.pictures.ink import Ink
+from neurosim.learning.storage import LOW_RANK
 
-MAX_PIXELS = 1024  # unless a shape is given
+
+def most_pixels(rule: object, cue: Path | None, ink: Ink) -> int:
+    """Unless a shape is given. A rule that has no factors needs the square of this in weights.
+
+    A thin scribble would miss its drawing altogether at a finer grain.
+    """
+    is_picture = cue is not None and _largest_picture([cue]) >= 4 * 32 * 32
+    if cue and is_picture and is_scribble(cue, ns.read_cue(cue, (32, 32), ink=ink)):
+        return 32 * 32
+    return 128 * 128 if rule is None or rule in LOW_RANK else 32 * 32
 
 
 def parse_shape(text: str) -> tuple[int, int]:
@@ -26,13 +37,19 @@ def parse_shape(text: str) -> tuple[int, int]:
 
 
 def read_stored(
-    paths: Sequence[Path], shape: tuple[int, int] | None, cue: Path | None, ink: Ink
+    paths: Sequence[Path],
+    shape: tuple[int, int] | None,
+    cue: Path | None,
+    ink: Ink,
+    grey: bool,
+    most: int,
 ) -> ns.Patterns:
     """The patterns to store: the user's own, or else the alphabet."""
     if not paths:
         return ns.alphabet(shape or (32, 32))
-    patterns = ns.read_patterns(paths, shape, max_pixels=MAX_PIXELS, ink=ink, skip=cue)
-    if shape is None and _largest_picture(paths) > max(MAX_PIXELS, math.prod(patterns.shape)):
+    read: Any = ns.read_pictures if grey else ns.read_patterns
+    patterns = read(paths, shape, max_pixels=most, ink=_ink(ink, grey), skip=cue)
+    if shape is None and _largest_picture(paths) > max(most, math.prod(patterns.shape)):
         size = "x".join(map(str, patterns.shape))
         note(f"Large pictures were shrunk to {size} pixels. Give --shape for another size.")
     if cue and any(same(cue, path) for path in paths):
@@ -40,6 +57,18 @@ def read_stored(
     elif cue and any(same(cue.parent, path) for path in paths):
         note(f"The cue {cue} lies among the patterns, and was not stored with them.")
     return patterns
+
+
+def read_start(cue: Path, shape: tuple[int, ...], ink: Ink, grey: bool) -> Array:
+    return (
+        ns.read_pictures(cue, shape, ink=_ink(ink, grey))[0]
+        if grey
+        else ns.read_cue(cue, shape, ink=ink)
+    )
+
+
+def _ink(ink: Ink, grey: bool) -> Any:
+    return "dark" if grey and ink == "auto" else ink
 
 
 def is_scribble(file: Path, cue: Array) -> bool:

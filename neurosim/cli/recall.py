@@ -11,7 +11,7 @@ import neurosim as ns
 from neurosim.checks import check_number
 from neurosim.cli.draw import write_drawing
 from neurosim.cli.output import drafts, json_option, make_room, out_option, seed_option
-from neurosim.cli.reading import is_scribble, parse_shape, read_stored
+from neurosim.cli.reading import is_scribble, most_pixels, parse_shape, read_start, read_stored
 from neurosim.cli.terminal import note, say, show_side_by_side
 from neurosim.graph.handle import counted
 from neurosim.io.pictures.ink import Ink
@@ -44,9 +44,7 @@ PATH = click.Path(path_type=Path)
 @click.option(
     "--rule",
     type=click.Choice(list(RULES)),
-    default="projection",
-    show_default=True,
-    help="How the weights are worked out.",
+    help="How the weights are worked out.  [default: projection]",
 )
 @click.option(
     "--shape",
@@ -61,6 +59,7 @@ PATH = click.Path(path_type=Path)
     show_default=True,
     help="Which part of a picture is the drawing.",
 )
+@click.option("--grey", "--gray", is_flag=True, help="Keep grey levels, in a dense memory.")
 @click.option("--thicken/--no-thicken", default=True, help="Widen the strokes of a thin scribble.")
 @seed_option
 @out_option
@@ -72,9 +71,10 @@ def recall(
     noise: float | None,
     hide: Side | None,
     clamp: bool,
-    rule: StorageRule,
+    rule: StorageRule | None,
     shape: tuple[int, int] | None,
     ink: Ink,
+    grey: bool,
     thicken: bool,
     seed: int,
     out: Path,
@@ -90,6 +90,7 @@ def recall(
       neurosim recall
       neurosim recall --pattern G --hide bottom --clamp
       neurosim recall --rule hebb
+      neurosim recall photographs/ --grey --hide left
       neurosim recall my-pictures/ --cue scribble.png
     """
     if cue_file and pattern is not None:
@@ -98,22 +99,27 @@ def recall(
         noise = 0 if cue_file or hide else NOISE
     check_number("--noise", noise, 0, 1)
 
-    patterns = read_stored(paths, shape, cue_file, ink)
+    if grey and (rule or not paths):
+        raise click.UsageError("--grey needs pictures to store, and takes no --rule.")
+
+    patterns = read_stored(
+        paths, shape, cue_file, ink, grey, most_pixels(rule, None if grey else cue_file, ink)
+    )
     damaged = None if cue_file else patterns.names[0] if pattern is None else pattern
-    whole = ns.read_cue(cue_file, patterns.shape, ink=ink) if cue_file else patterns[damaged or 0]
-    if cue_file and thicken and is_scribble(cue_file, whole):
+    whole = read_start(cue_file, patterns.shape, ink, grey) if cue_file else patterns[damaged or 0]
+    if cue_file and thicken and not grey and is_scribble(cue_file, whole):
         note(
             "The cue's thin strokes were thickened, "
             "to meet lines that they just miss (--no-thicken)."
         )
         whole = ns.thicken(whole)
-    cue = ns.add_noise(whole, noise, seed)
-    cue = ns.occlude(cue, hide) if hide else cue
-    memory = ns.Hopfield(patterns.shape)
+    cue: Any = ns.add_noise(ns.Pictures([whole]) if grey else whole, noise, seed)
+    cue = np.reshape(ns.occlude(cue, hide) if hide else cue, whole.shape)
+    memory: Any = (ns.DenseMemory if grey else ns.Hopfield)(patterns.shape)
     files = {kind: out / name for kind, name in FILES.items()}
     make_room(files.values(), inputs=[*paths, *filter(None, [cue_file])])
 
-    memory.store(patterns, rule)
+    memory.store(patterns, **({"rule": rule} if rule else {}))
     if clamp and not np.isnan(cue).any():
         note("No pixel of the cue is unknown, so --clamp holds them all. Try it with --hide.")
     result = memory.recall(cue, seed, clamp=clamp)
@@ -129,33 +135,40 @@ def recall(
     harm = [f"{noise:.0%} flipped"] * bool(noise) + [f"{hide} hidden"] * bool(hide)
     say(f"Memory: {_describe(memory)}")
     say(f"Cue: {', '.join([str(cue_file or repr(damaged)), *harm])}")
-    show_side_by_side({"cue": result.cue, "result": result.state})
+    shown = {"cue": result.cue, "result": result.state}
+    show_side_by_side({k: np.nan_to_num(ns.binarize(v)) if grey else v for k, v in shown.items()})
     say(f"Verdict: {result.finding}")
     if strayed:
         say(f"{result.name!r} is a different pattern from the damaged one, {damaged!r}.")
-    say(f"Ending: {result.course} and {counted(len(result.trace), 'flip')}")
+    say(f"Ending: {result.course}" + ("" if grey else f" and {counted(_flips(result), 'flip')}"))
     say(f"Wrote {', '.join(FILES.values())} in {out}")
 
 
-def _describe(memory: ns.Hopfield) -> str:
+def _describe(memory: Any) -> str:
     sizes = len(memory.patterns), len(memory.neurons), len(memory.synapses)
     counts = map(counted, sizes, ["pattern", "neuron", "synapse"])
-    return f"{', '.join(counts)}, {memory.rule} rule"
+    return f"{', '.join(counts)}, {f'{memory.rule} rule' if hasattr(memory, 'rule') else 'dense'}"
 
 
-def _facts(memory: ns.Hopfield, result: ns.Recall) -> dict[str, Any]:
+def _flips(result: ns.Recall) -> int:
+    """A pixel that only grows surer of its side has not flipped."""
+    changes = result.trace.changes
+    return int(np.count_nonzero(np.sign(changes["old"]) != np.sign(changes["new"])))
+
+
+def _facts(memory: Any, result: ns.Recall) -> dict[str, Any]:
     keys = "verdict", "nearest", "name", "overlap", "converged", "ending", "sweeps"
     return {key: getattr(result, key) for key in keys} | {
-        "flips": len(result.trace),
+        "flips": _flips(result),
         "shape": memory.shape,
-        "rule": memory.rule,
-        "names": memory.patterns.names,
+        "rule": getattr(memory, "rule", "dense"),
+        "names": result.stored.names,
         "overlaps": result.overlaps.tolist(),
-        "unstable": list(memory.unstable()),
+        "unstable": list(memory.unstable()) if isinstance(memory, ns.Hopfield) else [],
     }
 
 
-def _write(files: dict[str, Path], memory: ns.Hopfield, result: ns.Recall) -> None:
+def _write(files: dict[str, Path], memory: ns.Network, result: ns.Recall) -> None:
     from neurosim.viz.canvas import offscreen
 
     ns.plot(result, offscreen(9, 6.2)).savefig(files["filmstrip"], dpi=130)

@@ -7,8 +7,7 @@ import numpy as np
 from neurosim.checks import Array, as_finite
 from neurosim.engine.sharing import sharing
 from neurosim.errors import DivergenceError, NeurosimError
-from neurosim.graph.storage.blocks import Listing
-from neurosim.graph.storage.lookup import FROZEN
+from neurosim.graph.storage.blocks import FROZEN, Listing
 from neurosim.graph.storage.tables import Tables
 
 

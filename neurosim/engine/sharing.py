@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.graph.storage.blocks import Patches
-from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.graph.storage.blocks import PRESENT, SYMMETRIC, Patches
 from neurosim.graph.storage.tables import Tables
 
 

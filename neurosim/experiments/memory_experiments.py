@@ -20,8 +20,9 @@ from neurosim.experiments import theory
 from neurosim.experiments.curves import Curves
 from neurosim.experiments.memory_trials import census_trial, damage_trial, recall_trial, warm_trial
 from neurosim.experiments.sweeps import sweep
-from neurosim.learning.storage import RULES, StorageRule
+from neurosim.learning.storage import StorageRule
 from neurosim.models import Hopfield
+from neurosim.models.storing import name_of_rule
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -63,7 +64,7 @@ def capacity(
     loads : array_like, optional
         The loads to try, in patterns per neuron. By default, 0.02 to 0.3 for Hebb's rule alone, and
         otherwise 0.05 to 0.95.
-    rules : str or iterable of str, default "hebb"
+    rules : str, callable or an iterable of those, default "hebb"
         Of "hebb", "projection", "storkey", "perceptron" and "covariance". Several rules give a
         curve each, and need a single size.
     repeats : int, default 20
@@ -90,7 +91,10 @@ def capacity(
     [True, False]
     """
     sizes = [check_count("size", n) for n in (size if isinstance(size, Iterable) else [size])]
-    names = _options("rule", rules, RULES)
+    names = [rules] if isinstance(rules, str) or callable(rules) else list(rules)
+    labels = dict(zip(names, map(name_of_rule, names), strict=True))
+    if len(set(labels.values())) < len(labels):
+        raise NeurosimError("Two of the rules have one name, so their curves would be mixed up.")
     if len(sizes) > 1 and len(names) > 1:
         raise NeurosimError(
             "capacity compares several sizes or several rules, but not both at once."
@@ -101,6 +105,7 @@ def capacity(
         recall_trial, noise=check_number("noise", noise, 0, 1), cues=check_count("cues", cues)
     )
     rows = sweep(trial, {"size": sizes, "rule": names, "load": loads}, repeats, **options)
+    rows = [row | {"rule": labels[row["rule"]]} for row in rows]
     curves = Curves("Capacity", rows, "load", "overlap", "size" if len(sizes) > 1 else "rule")
     if "hebb" in names:
         x = np.linspace(0, max(loads), 600)
@@ -132,7 +137,7 @@ def basins(
         The shares of the pixels to flip. By default, 21 from 0 to 0.5.
     loads : array_like, default (0.02, 0.06, 0.1)
         The loads of the new memories, in patterns per neuron.
-    rule : {"hebb", "projection", "storkey", "perceptron", "covariance"}, default "hebb"
+    rule : str or callable, default "hebb"
         How a new memory stores its patterns.
     repeats : int, default 10
         The trials at each point.
@@ -202,7 +207,7 @@ def damage(
         The trials at each point.
     load : float, default 0.05
         The load of a new memory, in patterns per neuron.
-    rule : {"hebb", "projection", "storkey", "perceptron", "covariance"}, default "hebb"
+    rule : str or callable, default "hebb"
         How a new memory stores its patterns.
     noise : float, default 0.1
         The share of each cue's pixels that are flipped.
@@ -409,7 +414,7 @@ def census(
         trial has a new memory of random patterns.
     loads : array_like, default (0.01, 0.02, 0.04, 0.06, 0.09, 0.12)
         The loads of the new memories, in patterns per neuron.
-    rule : {"hebb", "projection", "storkey", "perceptron", "covariance"}, default "hebb"
+    rule : str or callable, default "hebb"
         How a new memory stores its patterns.
     repeats : int, default 5
         The trials at each load.
@@ -454,11 +459,11 @@ def _subject(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The trial's fixed arguments and the sweep's grid, for a given memory or for random ones."""
     if not isinstance(memory, Hopfield):
-        check_option("rule", rule, RULES)
+        name_of_rule(rule)
         return {"size": check_count("memory, if it is not a Hopfield,", memory), "rule": rule}, {
             "load": _values("loads", loads)
         }
-    if not len(memory.patterns):
+    if not memory._stored().names:
         raise NeurosimError("The memory has no patterns to recall. Store some first.")
     return {"memory": memory}, {}
 
@@ -467,7 +472,8 @@ def _with_load(rows: list[dict[str, Any]], memory: Hopfield | int) -> list[dict[
     if not isinstance(memory, Hopfield):
         return rows
     return [
-        {"load": round(len(memory._names) / len(memory.groups["pixels"]), 4)} | row for row in rows
+        {"load": round(len(memory._stored().names) / len(memory.groups["pixels"]), 4)} | row
+        for row in rows
     ]
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from neurosim.engine.settling.circuit import summed_inputs
 from neurosim.engine.thermal.chains import Chains
 from neurosim.engine.ties import ties
 from neurosim.graph import Group, Synapses
@@ -40,19 +41,25 @@ def recall_trial(
     """Recall some of the patterns from noisy cues, in the memory given or in a random one."""
     rng = np.random.default_rng(seed)
     memory = memory or random_memory(rng=rng, **random)
-    stored, landmarks = memory._stored()
+    stored = memory._stored()
     chosen = rng.permutation(len(stored.names))[:cues]
     wanted = stored.patterns[chosen]
     results = memory.recall_many(
         [add_noise(np.where(pattern > 0, 1, -1), noise, rng) for pattern in wanted], rng
     )
     overlaps = np.array(
-        [result.state.ravel() @ p for result, p in zip(results, wanted, strict=True)]
-    ) / max(stored.pixels, 1)
+        [
+            stored.overlaps(r.state.ravel(), p[None]).item()
+            for r, p in zip(results, wanted, strict=True)
+        ]
+    )
     if stored.pixels < wanted.shape[1]:  # what can no longer be told from another is lost
-        copies = (memory._patterns[chosen] @ memory._patterns.T == wanted.shape[1]).sum(axis=1)
+        whole = memory._known()
+        copies = (whole[chosen] @ whole.T == wanted.shape[1]).sum(axis=1)
         overlaps[(wanted @ stored.patterns.T == stored.pixels).sum(axis=1) > copies] = 0
-    states, inputs = landmarks.states[chosen], landmarks.inputs(memory.tables, chosen)
+    states = np.zeros((len(wanted), memory.tables.neurons.count))
+    states[:, : wanted.shape[1]] = wanted
+    inputs = summed_inputs(memory.tables, states)
     turns_on = reaches(inputs, memory.tables.from_values(ties))
     return {
         "overlap": float(overlaps.mean()),
@@ -108,7 +115,7 @@ def warm_trial(
     """
     rng = np.random.default_rng(seed)
     memory = random_memory(rng=rng, **random)
-    patterns = memory._stored()[0].patterns[: 3 if start == "mixture" else 1]
+    patterns = memory._stored().patterns[: 3 if start == "mixture" else 1]
     chain = Chains.start(memory.tables, np.sign(patterns.sum(axis=0))[None], rng)
     states, _ = chain.follow(memory.tables, np.full(sweeps, temperature), max(1, sweeps // 3))
     return {"overlap": float((states[:, 0] @ patterns.T).mean(axis=0).min() / patterns.shape[1])}

@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import Array
+from neurosim.errors import NeurosimError
 
 CRITICAL_LOAD = 0.138
 MIXTURE_MELTS = 0.46  # the temperature above which a mixture of three patterns is not stable
@@ -108,6 +109,8 @@ def warm_overlap(temperature: ArrayLike, mixed: int = 1) -> Array:
     ndarray
         An overlap for each temperature. It falls to 0 at 1 for a memory, and at 0.46 for a mixture.
     """
+    if mixed not in (1, 3):
+        raise NeurosimError(f"mixed must be 1 or 3, not {mixed!r}.")
     beta = 1 / np.maximum(temperature, 1e-9)
     overlap = np.ones_like(beta)
     for _ in range(3000):

@@ -14,8 +14,16 @@ from neurosim.checks import (
     generator,
 )
 from neurosim.errors import NeurosimError
-from neurosim.graph.storage.blocks import Bulk, Dense, Listing, Patches, Sparse, pair_numbers
-from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.graph.storage.blocks import (
+    PRESENT,
+    SYMMETRIC,
+    Bulk,
+    Dense,
+    Listing,
+    Patches,
+    Sparse,
+    pair_numbers,
+)
 from neurosim.graph.storage.tables import Tables
 
 Pattern: TypeAlias = Literal["all_to_all", "one_to_one"]

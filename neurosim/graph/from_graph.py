@@ -9,7 +9,7 @@ from neurosim.checks import as_finite, check_delays
 from neurosim.errors import NeurosimError
 from neurosim.graph.connecting import connect_pairs
 from neurosim.graph.neuron import Neuron, checked_model
-from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
+from neurosim.graph.storage.blocks import FROZEN, PRESENT, SYMMETRIC
 from neurosim.graph.storage.models import model_columns
 from neurosim.graph.storage.tables import LONE_POOL
 from neurosim.graph.synapse import Synapse

@@ -6,9 +6,8 @@ import numpy as np
 
 from neurosim.checks import Array
 from neurosim.errors import TooLargeError
-from neurosim.graph.storage.blocks import Dense
-from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
-from neurosim.graph.storage.tables import MAX_SYNAPSES, Tables
+from neurosim.graph.storage.blocks import FROZEN, MAX_SYNAPSES, PRESENT, SYMMETRIC, Dense
+from neurosim.graph.storage.tables import Tables
 
 
 def read_matrix(tables: Tables, values: Array) -> Array:
@@ -23,6 +22,15 @@ def read_matrix(tables: Tables, values: Array) -> Array:
     for ids, places, shape in tables.from_structure(_pieces):
         matrix[places] += values[ids].reshape(shape)  # a removed synapse may share a place
     return matrix
+
+
+def weight_matrix(tables: Tables) -> Array:
+    """A new matrix, which leaves factors as they are."""
+    if not (factors := tables.synapses.factors):
+        return read_matrix(tables, tables.synapses["weight"])
+    whole = factors.matrix("weight")
+    whole = whole if factors.alive.all() else whole[np.ix_(factors.alive, factors.alive)]
+    return np.pad(whole, (0, more)) if (more := len(tables.ids_by_name) - len(whole)) else whole
 
 
 def presence(tables: Tables) -> Array:

@@ -21,12 +21,11 @@ from neurosim.graph.connecting import Pattern, connect_groups, connect_one
 from neurosim.graph.from_graph import add_graph, name_of
 from neurosim.graph.group import AllNeurons, Group, Groups
 from neurosim.graph.handle import counted, one_each, snapshot
-from neurosim.graph.matrix import presence, read_matrix, write_matrix
+from neurosim.graph.matrix import presence, weight_matrix, write_matrix
 from neurosim.graph.neuron import Neuron, Neurons, activation_columns
 from neurosim.graph.schedules import SCHEDULES, ScheduleName
-from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.blocks import FROZEN, PRESENT, SYMMETRIC, Listing
 from neurosim.graph.storage.changes import Change, exclusive
-from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
 from neurosim.graph.storage.tables import Tables
 from neurosim.graph.synapse import AllSynapses, Synapse, Synapses
 from neurosim.graph.view import live_graph
@@ -189,7 +188,7 @@ class Network:
         unties the symmetric pairs that differ.
         """
         with self.tables.lock:
-            return snapshot(read_matrix(self.tables, self.tables.synapses["weight"]))
+            return snapshot(weight_matrix(self.tables))
 
     @weights.setter
     def weights(self, values: ArrayLike) -> None:

@@ -12,8 +12,7 @@ from neurosim.errors import NeurosimError, RemovedError
 from neurosim.graph.attributes import Attributes
 from neurosim.graph.handle import Handle, counted, one_each, snapshot
 from neurosim.graph.neuron import Neuron
-from neurosim.graph.storage.blocks import Listing
-from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC
+from neurosim.graph.storage.blocks import FROZEN, PRESENT, SYMMETRIC, Listing
 from neurosim.graph.storage.tables import Tables
 from neurosim.graph.tied_loops import check_rewrite
 from neurosim.neurons.plasticity import Plasticity
@@ -95,7 +94,7 @@ class Synapse(Handle, Attributes):
         if tables.ties_weights:
             self._check_rewrite("weight", value)
         is_plain = isinstance(value, float | int) and abs(value) < 1e38
-        if is_plain and not (tables.patches or tables.listener):
+        if is_plain and not (tables.patches or tables.listener or tables.synapses.factors):
             # Nobody needs to be told more, so a loop over synapses can be quick.
             with tables.lock:
                 twin = tables.find(self._target, self._source) if tables.had_twin(self.id) else None
@@ -362,12 +361,31 @@ class AllSynapses(Synapses):
         return self._list()
 
     def __len__(self) -> int:
-        return int(np.count_nonzero(self.network.tables.synapses["flags"] & PRESENT))
+        columns = self.network.tables.synapses
+        return (
+            columns.factors.count()
+            if columns.factors
+            else int(np.count_nonzero(columns["flags"] & PRESENT))
+        )
+
+    def __repr__(self) -> str:
+        if self.network.tables.synapses.factors:
+            return f"<{counted(len(self), 'synapse')}, kept as factors>"
+        return super().__repr__()
 
     def __contains__(self, part: object) -> bool:
         return isinstance(part, Synapse) and part.network is self.network and part.exists
 
     def __getitem__(self, which: Any) -> Any:
+        factors = self.network.tables.synapses.factors
+        if (
+            factors
+            and isinstance(which, int | np.integer)
+            and factors.count() == factors.size**2 - factors.size
+        ):
+            source, place = divmod(range(len(self))[which], factors.size - 1)  # with no listing
+            target = place + (place >= source)
+            return Synapse(self.network, source * factors.size + target, source, target)
         if isinstance(which, int | np.integer):  # likely one of many, so the listing is kept
             row = self.network.tables.from_structure(Tables.listing).take(which)  # type: ignore[arg-type]
             return Synapse(self.network, *map(int, row))

@@ -13,8 +13,7 @@ import numpy as np
 
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError
-from neurosim.graph.storage.blocks import Listing
-from neurosim.graph.storage.lookup import PRESENT
+from neurosim.graph.storage.blocks import PRESENT, Listing
 from neurosim.graph.storage.tables import Tables
 
 
@@ -39,7 +38,7 @@ def check_rewrite(tables: Tables, listing: Listing, attribute: str, new: Any) ->
     for k in np.flatnonzero(np.array([id in followers for id in ids], bool) & (old != new))[:1]:
         with tables.writing():
             for written, name, values in reversed(loop.writes[first:]):
-                left = tables.synapses["flags"][written.ids] & PRESENT != 0
+                left = tables.synapses.read("flags", written.ids) & PRESENT != 0
                 tables.set_synapses(written.take(left), name, values[left])
             tables.loop = None
         ends = " to ".join(repr(tables.names[end[k]]) for end in listing[1:])

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -47,7 +47,7 @@ class Bidirectional(Hopfield):
 
     It is a `Hopfield` network with synapses only between two groups, "left" and "right". Use
     `store_pairs` and `associate`. The inherited `store` and `recall` take both sides in one flat
-    row. The rule is "perceptron" until another is given.
+    row. The rule is "margin" until another is given.
 
     Parameters
     ----------
@@ -74,7 +74,27 @@ class Bidirectional(Hopfield):
             symmetric=True,
         )
         self._begin(self.neurons.ids)
-        self.rule = "perceptron"
+        self.rule = "margin"
+
+    @classmethod
+    def from_graph(cls, *arguments: Any, **options: Any) -> NoReturn:
+        """Refuse, since a graph has no sides. `Hopfield.from_graph` takes any wiring.
+
+        Parameters
+        ----------
+        arguments, options
+            Not used.
+
+        Returns
+        -------
+        NoReturn
+            It always raises.
+        """
+        raise NeurosimError("A graph has no left and right. Use ns.Hopfield.from_graph.")
+
+    def _advice(self) -> str:
+        cure = "Store fewer, or make the smaller side larger. Each pattern may have one partner."
+        return cure if self.rule == "margin" else 'Try rule="margin".'
 
     def store_pairs(
         self,
@@ -91,8 +111,8 @@ class Bidirectional(Hopfield):
         ----------
         left, right : array_like or Patterns
             Equally many patterns for each side. Any two levels are off and on.
-        rule : {"perceptron", "hebb", "projection", "storkey", "covariance"}, optional
-            As for `store`. By default the last one given, and at first "perceptron". Kosko's own
+        rule : str or callable, optional
+            As for `store`. By default the last one given, and at first "margin". Kosko's own
             rule is "hebb".
         names : iterable of str, optional
             One for each pair. By default, those of `left` if it has any, or else the indices.
@@ -160,7 +180,7 @@ class Bidirectional(Hopfield):
         finally:
             held.release()
         lefts, rights = (run.state[self.tables.groups[name]] for name in ("left", "right"))
-        return PairRecall(cue, run.state[: cue.size], self._stored()[0], run, lefts, rights)
+        return PairRecall(cue, run.state[: cue.size], self._stored(), run, lefts, rights)
 
     def _side(self, name: str, values: Array) -> Array:
         return self._rows(f"{name} patterns", values, self.groups[name].shape)

@@ -29,8 +29,8 @@ from neurosim.graph import Group, Network
 from neurosim.graph.connecting import connect_pairs
 from neurosim.graph.from_graph import add_graph
 from neurosim.graph.network import Shape
+from neurosim.graph.storage.blocks import PRESENT, SYMMETRIC
 from neurosim.graph.storage.changes import exclusive
-from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
 from neurosim.learning.boltzmann.contrastive import Phases
 from neurosim.learning.boltzmann.fitting import Method, fit
 from neurosim.learning.boltzmann.layers import Layers

@@ -17,8 +17,7 @@ from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
 from neurosim.graph.connecting import connect_pairs, connect_patches
 from neurosim.graph.network import as_shape
-from neurosim.graph.storage.blocks import Patches
-from neurosim.graph.storage.lookup import FROZEN, PRESENT
+from neurosim.graph.storage.blocks import FROZEN, PRESENT, Patches
 from neurosim.models.layered import add_layer, starting_weights
 from neurosim.neurons import AnyActivation
 

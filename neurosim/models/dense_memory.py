@@ -18,13 +18,16 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array, as_finite, as_numbers, check_count, check_number
 from neurosim.engine import Simulation
+from neurosim.engine.settling.circuit import summed_inputs
 from neurosim.engine.settling.runs import run_of
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group
 from neurosim.graph.handle import counted, snapshot
 from neurosim.graph.network import Shape
+from neurosim.graph.storage.tables import Tables
 from neurosim.models.memory import Memory
 from neurosim.models.recall import Recall, Stored
+from neurosim.neurons.softmax import Softmax
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -93,7 +96,8 @@ class DenseMemory(Memory):
     Parameters
     ----------
     shape : int or tuple of int
-        The shape of one pattern: (rows, columns), or a number of pixels.
+        The shape of one pattern: (rows, columns), (rows, columns, 3) for red, green and blue, or a
+        number of pixels.
     beta : float, optional
         The sharpness β, at least 0. By default it is just sharp enough to keep the two closest
         patterns apart. A lower one blends patterns that are alike.
@@ -123,7 +127,7 @@ class DenseMemory(Memory):
         """What has been stored, in order, as an array."""
         return snapshot(self._patterns.reshape(-1, *self.shape).copy())
 
-    def _coded(self, patterns: ArrayLike) -> Array:
+    def _coded(self, patterns: ArrayLike, dtype: DTypeLike = float) -> Array:
         return self._rows("patterns", as_finite("patterns", patterns))
 
     def store(self, patterns: ArrayLike, *, names: Iterable[str] | None = None) -> None:
@@ -162,9 +166,7 @@ class DenseMemory(Memory):
             return
         pixels = self.groups["pixels"]
         hidden = self.groups["hidden"]
-        mean = self._patterns.mean(axis=0)
-        centred = (self._patterns - mean) * self.tables.neurons["present"][: len(mean)]
-        beta = _sharpness(centred) if self.beta is None else self.beta
+        centred, mean, beta = self._centred()
         synapses = self.between(pixels, hidden)
         _, sources, targets = synapses.listing()
         learnt = beta * centred[hidden.layout.searchsorted(targets), sources]
@@ -174,16 +176,20 @@ class DenseMemory(Memory):
             hidden.frozen, hidden.bias, biases[np.isin(hidden.layout, hidden.ids)]
         )
 
-    def recall(self, cue: ArrayLike, seed: object = None, *, limit: int = 20) -> DenseRecall:
+    def recall(
+        self, cue: ArrayLike, seed: object = None, *, clamp: bool = False, limit: int = 20
+    ) -> DenseRecall:
         """Run from a cue until the pixels settle, and leave the network in that state.
 
         Parameters
         ----------
         cue : array_like
             One pattern, flat or in the memory's shape, on the scale of those stored. A NaN pixel
-            is unknown, and starts at the patterns' mean.
+            is unknown: it is no evidence, and starts at what the known pixels call up.
         seed : object, optional
             Ignored, as nothing here is random. It is taken so that all memories are called alike.
+        clamp : bool, default False
+            Hold the known pixels, so that only the unknown ones change.
         limit : int, default 20
             The most steps to run.
 
@@ -198,10 +204,24 @@ class DenseMemory(Memory):
                 "recall needs one cue and stored patterns; "
                 f"there are {len(rows)} and {len(self._names)}."
             )
-        start = np.where(np.isnan(rows[0]), self._patterns.mean(axis=0), rows[0])
+        limit, unknown, size = check_count("limit", limit), np.isnan(rows[0]), rows.shape[1]
+        start = np.where(unknown, self._patterns.mean(axis=0), rows[0])
         pixels.state = np.where(pixels.clamped, pixels.state, start[pixels.ids])
         self.tables.forget_past()
-        run, size = run_of(Simulation(self), check_count("limit", limit)), len(start)
+        gaps, held = (
+            pixels[which[pixels.ids] & ~pixels.clamped] for which in (unknown, ~unknown & clamp)
+        )
+        try:
+            if len(held):
+                held.clamp()
+                self.tables.forget_past()
+            simulation = Simulation(self)
+            if len(gaps):
+                gaps.state = self._called_up(gaps.ids)
+            run = run_of(simulation, limit)
+        finally:
+            if len(held):
+                held.release()
         left = self.tables.neurons["present"][:size]
         stored = Stored(
             self._patterns if left.all() else self._patterns * left, tuple(self._names), len(pixels)
@@ -214,8 +234,29 @@ class DenseMemory(Memory):
             run.state[self.tables.groups["hidden"]],
         )
 
+    def _called_up(self, unknown: Array) -> Array:
+        """Once round the loop, with the distances taken over the known pixels alone."""
+        tables, hidden = self.tables, self.groups["hidden"]
+        state, alive = tables.neurons["state"][None].copy(), np.isin(hidden.layout, hidden.ids)
+        # At the mean, an unknown pixel adds −β (mean − ξ)² / 2 to each input. That is taken back.
+        unseen = (
+            tables.from_values(_spreads, self) @ tables.mask(unknown)[: self._patterns.shape[1]]
+        )
+        inputs = summed_inputs(tables, state)[0, hidden.ids] + unseen[alive]
+        if len(inputs):
+            state[0, hidden.ids] = np.where(
+                hidden.clamped, hidden.state, Softmax().outputs(inputs, 0)
+            )
+        return summed_inputs(tables, state)[0, unknown]
+
+    def _centred(self) -> tuple[Array, Array, float]:
+        """The patterns less their mean, that mean, and β."""
+        mean = self._patterns.mean(axis=0)
+        centred = (self._patterns - mean) * self.tables.neurons["present"][: len(mean)]
+        return centred, mean, _sharpness(centred) if self.beta is None else self.beta
+
     def recall_many(
-        self, cues: ArrayLike, seed: object = None, *, limit: int = 20
+        self, cues: ArrayLike, seed: object = None, *, clamp: bool = False, limit: int = 20
     ) -> list[DenseRecall]:
         """Do what `recall` does for each cue, and leave the network's state alone.
 
@@ -225,6 +266,8 @@ class DenseMemory(Memory):
             A row or a picture for each cue. NaN is unknown.
         seed : object, optional
             Ignored, as nothing here is random.
+        clamp : bool, default False
+            Hold each cue's known pixels.
         limit : int, default 20
             The most steps to run from each cue.
 
@@ -235,12 +278,17 @@ class DenseMemory(Memory):
         """
         state, rows = self.state, self._rows("cues", as_numbers("cues", cues))
         try:
-            return [self.recall(cue, limit=limit) for cue in rows]
+            return [self.recall(cue, clamp=clamp, limit=limit) for cue in rows]
         finally:
             self.state = state
 
     def _facts(self) -> list[str]:
         return [f"{counted(len(self._names), 'pattern')} stored"]
+
+
+def _spreads(tables: Tables, memory: DenseMemory) -> Array:
+    centred, _, beta = memory._centred()
+    return beta * centred * centred / 2
 
 
 def _sharpness(patterns: Array) -> float:

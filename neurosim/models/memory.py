@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from itertools import compress
+from itertools import compress, count as numbers, islice, product
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError, NotFoundError
@@ -23,7 +23,9 @@ class Memory(Network):
     def _add_pixels(self, shape: Shape, activation: BuiltIn) -> None:
         shape = as_shape(shape)
         self.tables.check_room(neurons=math.prod(shape))
-        names = [str(place if len(shape) > 1 else place[0]) for place in np.ndindex(shape)]
+        names = [
+            str(place if len(shape) > 1 else place[0]) for place in product(*map(range, shape))
+        ]
         self._begin(self._add(names, activation, 0).reshape(shape))
 
     def _begin(self, layout: Array) -> None:
@@ -40,9 +42,11 @@ class Memory(Network):
         """What has been stored, in order, as `Patterns`."""
         return Patterns(self._patterns.reshape(-1, *self.shape), self._names)
 
-    def _coded(self, patterns: ArrayLike) -> Array:
+    def _coded(self, patterns: ArrayLike, dtype: DTypeLike = float) -> Array:
         is_coded = type(patterns) is Patterns  # not Pictures, whose pixels are grey
-        return self._rows("patterns", np.asarray(patterns) if is_coded else as_bipolar(patterns))
+        return self._rows(
+            "patterns", np.asarray(patterns if is_coded else as_bipolar(patterns), dtype)
+        )
 
     def _with(
         self, patterns: ArrayLike, names: Iterable[str] | None, replace: bool = False
@@ -50,11 +54,15 @@ class Memory(Network):
         """The stored patterns and their names, followed by some new ones."""
         rows, count = self._coded(patterns), 0 if replace else len(self._names)
         given = getattr(patterns, "names", None) if names is None else names
-        given = range(count, count + len(rows)) if given is None else given
+        taken = set(self._names[:count])
+        if given is None or (names is None and given == tuple(map(str, range(len(rows))))):
+            given = islice((str(k) for k in numbers(count) if str(k) not in taken), len(rows))
         new = [given] if isinstance(given, str) else list(map(str, given))
         if len(new) != len(rows):
             raise NeurosimError(f"There are {len(rows)} patterns but {len(new)} names.")
-        return np.concatenate([self._patterns[:count], rows]), self._names[:count] + new
+        return np.concatenate(
+            [self._patterns[:count], rows]
+        ) if count else rows.copy(), self._names[:count] + new
 
     def _learn(self, patterns: Array, names: list[str]) -> None:
         """Hold these patterns, and no others."""
@@ -101,14 +109,17 @@ class Memory(Network):
         self._learn(self._patterns[kept], list(compress(self._names, kept)))
 
     def _rows(self, name: str, values: Array, shape: tuple[int, ...] | None = None) -> Array:
-        """One pattern or several, flat or in the memory's shape, as flat rows."""
-        shape, given = shape or self.shape, values.shape
-        size = math.prod(shape)
-        if given == shape or given[1:] == shape or (0 < len(given) <= 2 and given[-1] == size):
-            return values.reshape(-1, size)
-        if given == (0,) or (len(shape) == 1 and len(given) < 4 and math.prod(given[-2:]) == size):
-            return values.reshape(-1, size)  # a memory with no shape takes pictures of its size
-        raise NeurosimError(
-            f"This memory holds patterns of shape {shape}, but the shape of the {name} is {given}. "
-            "read_patterns(path, shape=memory.shape) brings pictures to that shape."
-        )
+        return as_rows(name, values, shape or self.shape)
+
+
+def as_rows(name: str, values: Array, shape: tuple[int, ...]) -> Array:
+    """One pattern or several, flat or in the memory's shape, as flat rows."""
+    size, given = math.prod(shape), values.shape
+    if given == shape or given[1:] == shape or (0 < len(given) <= 2 and given[-1] == size):
+        return values.reshape(-1, size)
+    if given == (0,) or (len(shape) == 1 and len(given) < 4 and math.prod(given[-2:]) == size):
+        return values.reshape(-1, size)  # a memory with no shape takes pictures of its size
+    raise NeurosimError(
+        f"This memory holds patterns of shape {shape}, but the shape of the {name} is {given}. "
+        "read_patterns(path, shape=memory.shape) brings pictures to that shape."
+    )

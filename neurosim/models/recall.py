@@ -23,6 +23,22 @@ class Stored(NamedTuple):
     patterns: Array
     names: tuple[str, ...]
     pixels: int  # how many are left
+    is_sparse: bool = False
+
+    def overlaps(self, states: Array, patterns: Array | None = None) -> Array:
+        """Σ ξ s / N, for a state or for rows of them.
+
+        A blank state is much like any sparse pattern by that measure. So for those it is half the
+        difference between the state's means over the pattern's on pixels and its off pixels.
+        """
+        patterns = self.patterns if patterns is None else patterns
+        states = states.astype(patterns.dtype)
+        dots = (states @ patterns.T).astype(float)
+        if not self.is_sparse:
+            return dots / max(self.pixels, 1)
+        total, on = states.sum(axis=-1, dtype=float)[..., None], (patterns > 0).sum(axis=1)
+        sides = (total + dots) / np.maximum(on, 1), (dots - total) / np.maximum(self.pixels - on, 1)
+        return (sides[0] + sides[1]) / np.where(on % max(self.pixels, 1), 4, 2)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -97,9 +113,11 @@ class Recall:
         Returns
         -------
         ndarray
-            1 is equal, −1 its inverse, 0 unrelated.
+            1 is equal, −1 its inverse, 0 unrelated. That is Σ ξ s / N. Under the covariance rule,
+            or with under a tenth of the pixels on, it is the share of the pattern's on pixels that
+            are on, less that of its off pixels. So a blank state has 0.
         """
-        return self.stored.patterns @ np.sign(self.state.ravel()) / self.stored.pixels
+        return self.stored.overlaps(np.sign(self.state.ravel()))
 
     @cached_property
     def nearest(self) -> int | None:
@@ -138,7 +156,8 @@ class Recall:
         for count in range(3, min(len(strongest), 7) + 1, 2):
             voters = strongest[:count]
             vote = np.sign(np.sign(self.overlaps[voters]) @ self.stored.patterns[voters])
-            if (likeness := vote @ np.sign(self.state.ravel()) / self.stored.pixels) > best:
+            likeness = self.stored.overlaps(np.sign(self.state.ravel()), vote[None]).item()
+            if likeness > best and (np.ptp(vote) or not self.stored.is_sparse):
                 best, found = likeness, tuple(sorted(voters.tolist()))
         return found
 

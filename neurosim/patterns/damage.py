@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal, get_args, overload
 
 import numpy as np
@@ -10,7 +11,8 @@ from numpy.typing import ArrayLike
 from neurosim.checks import Array, Seed, check_number, check_option, generator
 from neurosim.errors import NeurosimError
 from neurosim.patterns.collection import Patterns
-from neurosim.patterns.levels import as_partial
+from neurosim.patterns.grey import Pictures
+from neurosim.patterns.levels import as_partial, has_grey_levels, unmasked
 
 Side = Literal["top", "bottom", "left", "right"]
 
@@ -27,6 +29,8 @@ def add_noise(pattern: ArrayLike, share: float, seed: Seed = None) -> Array | Pa
     pattern : array_like or Patterns
         Any two levels are off and on. Each member of a `Patterns` or of a 3-D array gets its own
         flips. A plain 2-D array is one picture; if its rows are patterns, pass `Patterns(rows)`.
+        With more than two levels, or as `Pictures`, the pixels are grey, or colour if the last of
+        three or four axes has length 3. They then get random levels within the picture's range.
     share : float
         The share of the pixels to flip, from 0 to 1.
     seed : int or numpy.random.Generator, optional
@@ -35,7 +39,7 @@ def add_noise(pattern: ArrayLike, share: float, seed: Seed = None) -> Array | Pa
     Returns
     -------
     ndarray or Patterns
-        A copy in ±1. `Patterns` come back as `Patterns`, with their names.
+        A copy, in ±1 unless it is grey or colour. `Patterns` and `Pictures` come back as such.
 
     Examples
     --------
@@ -44,12 +48,14 @@ def add_noise(pattern: ArrayLike, share: float, seed: Seed = None) -> Array | Pa
     6
     """
     share = check_number("share", share, 0, 1)
-    pixels, axes = _pixels(pattern)
-    size = int(np.prod(pixels.shape[-axes:]))
-    signs = np.ones((*pixels.shape[:-axes], size))
-    signs[..., : round(share * size)] = -1
-    noisy = pixels * generator(seed).permuted(signs, axis=-1).reshape(pixels.shape)
-    return Patterns(noisy, pattern.names) if isinstance(pattern, Patterns) else noisy
+    (pixels, axes, is_grey), rng = _pixels(pattern), generator(seed)
+    each, places = pixels.shape[: axes[0]], pixels.shape[axes[0] : axes[-1] + 1]
+    size = math.prod(places)
+    hit = np.broadcast_to(np.arange(size) < round(share * size), (*each, size))
+    hit = rng.permuted(hit, axis=-1).reshape(*each, *places, *[1] * (pixels.ndim - 1 - axes[-1]))
+    others = rng.uniform(np.nanmin(pixels), np.nanmax(pixels), pixels.shape) if is_grey else -pixels
+    noisy = np.where(hit & ~np.isnan(pixels), others, pixels)
+    return type(pattern)(noisy, pattern.names) if isinstance(pattern, Patterns) else noisy
 
 
 def occlude(pattern: ArrayLike, side: Side = "bottom", share: float = 0.5) -> Array:
@@ -59,6 +65,7 @@ def occlude(pattern: ArrayLike, side: Side = "bottom", share: float = 0.5) -> Ar
     ----------
     pattern : array_like or Patterns
         One pattern, or several as a `Patterns` or a 3-D array. Any two levels are off and on.
+        Grey and colour pictures, as `add_noise` tells them, keep their levels.
     side : {"top", "bottom", "left", "right"}, default "bottom"
         The side to hide. A flat pattern starts at the top or left, and ends at the bottom or right.
     share : float, default 0.5
@@ -67,7 +74,7 @@ def occlude(pattern: ArrayLike, side: Side = "bottom", share: float = 0.5) -> Ar
     Returns
     -------
     ndarray
-        A copy in ±1 and NaN.
+        A copy with NaN, and in ±1 unless it is grey or colour.
 
     Examples
     --------
@@ -78,18 +85,24 @@ def occlude(pattern: ArrayLike, side: Side = "bottom", share: float = 0.5) -> Ar
     """
     check_option("side", side, get_args(Side))
     share = check_number("share", share, 0, 1)
-    pixels, axes = _pixels(pattern)
-    lines = np.moveaxis(pixels, -axes if side in ("top", "bottom") else -1, 0)  # a view
+    pixels, axes, _ = _pixels(pattern)
+    lines = np.moveaxis(pixels, axes[0 if side in ("top", "bottom") else -1], 0)  # a view
     if side in ("bottom", "right"):
         lines = lines[::-1]
     lines[: round(share * len(lines))] = np.nan
     return pixels
 
 
-def _pixels(pattern: ArrayLike) -> tuple[Array, int]:
-    """A copy in ±1 and NaN, and how many of its last axes make up one pattern."""
-    pixels = np.atleast_1d(as_partial(pattern))
-    return pixels, len(pattern.shape) if isinstance(pattern, Patterns) else min(pixels.ndim, 2)
+def _pixels(pattern: ArrayLike) -> tuple[Array, range, bool]:
+    """A copy, the axes of one pattern's rows and columns, and whether it is grey or colour."""
+    values = np.atleast_1d(unmasked(pattern, "pattern"))
+    is_grey = isinstance(pattern, Pictures) or has_grey_levels(values)
+    is_colour = (
+        is_grey and values.shape[-1] == 3 and values.ndim > 2 + isinstance(pattern, Patterns)
+    )
+    stop = values.ndim - is_colour
+    first = 1 if isinstance(pattern, Patterns) else max(stop - 2, 0)
+    return values.copy() if is_grey else as_partial(values), range(first, stop), is_grey
 
 
 def thicken(pattern: ArrayLike) -> Array:

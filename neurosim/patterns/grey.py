@@ -17,8 +17,10 @@ class Pictures(Patterns):
 
     Parameters
     ----------
-    values : array_like of shape (count, rows, columns) or (count, pixels)
-        Each pixel's amount of ink, from 0 (white) to 1 (black). They are kept as they are.
+    values : array_like
+        Of shape (count, rows, columns), (count, rows, columns, 3) or (count, pixels).
+        Each pixel's amount of ink, from 0 (white) to 1 (black). In colour, its amounts of
+        red, green and blue light. They are kept as they are.
     names : iterable, optional
         One for each picture, kept as text. By default "0", "1", ...
 
@@ -33,7 +35,7 @@ class Pictures(Patterns):
 
     def __init__(self, values: ArrayLike, names: Iterable[object] | None = None) -> None:
         grey = as_finite("pictures", values).copy()
-        super().__init__(np.ones(grey.shape), names)
+        super().__init__(np.ones(grey.shape[:3] if grey.shape[3:] == (3,) else grey.shape), names)
         self._values = grey
 
     def __getitem__(self, key: int | str | slice) -> Any:
@@ -42,4 +44,10 @@ class Pictures(Patterns):
         return super().__getitem__(key)
 
     def __repr__(self) -> str:
-        return super().__repr__().replace("ink +1 and paper −1", "in grey levels", 1)
+        return (
+            super()
+            .__repr__()
+            .replace(
+                "ink +1 and paper −1", "in colour" if len(self.shape) == 3 else "in grey levels", 1
+            )
+        )

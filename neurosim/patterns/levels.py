@@ -17,7 +17,7 @@ def as_bipolar(values: ArrayLike, name: str = "patterns") -> Array:
     >>> as_bipolar([255, 0, 255])
     array([ 1., -1.,  1.])
     """
-    array = as_finite(name, _unmasked(values, name))
+    array = as_finite(name, unmasked(values, name))
     if array.size == 0:
         return array.copy()
     low, high = array.min(), array.max()
@@ -39,7 +39,7 @@ def as_cue(values: ArrayLike) -> Array:
     >>> as_cue([1, 0, np.nan]), as_cue([1, 0, -1])
     (array([ 1., -1.,  0.]), array([ 1.,  0., -1.]))
     """
-    cue = _unmasked(values, "cue").copy()
+    cue = unmasked(values, "cue").copy()
     if np.count_nonzero(np.abs(cue) != 1.0):  # most cues are ±1 already
         unknown = np.isnan(cue)
         if (cue == -1).any():
@@ -47,6 +47,16 @@ def as_cue(values: ArrayLike) -> Array:
         cue[~unknown] = as_bipolar(cue[~unknown], "cue")
         cue[unknown] = 0
     return cue
+
+
+def has_grey_levels(values: Array) -> bool:
+    """Whether `as_cue` would refuse them: there are more than two levels, or one odd one."""
+    known = values[~np.isnan(values)]
+    known = known[known != 0] if (known == -1).any() else known
+    if not known.size:
+        return False
+    low, high = known.min(), known.max()
+    return low not in LONE_LEVELS if low == high else bool(((known != low) & (known != high)).any())
 
 
 def as_partial(values: ArrayLike) -> Array:
@@ -77,7 +87,7 @@ def binarize(values: ArrayLike, threshold: float | None = None) -> Array:
     >>> ns.binarize([12, 30, 200, 180])
     array([-1., -1.,  1.,  1.])
     """
-    grey = _unmasked(values, "values")
+    grey = unmasked(values, "values")
     unknown = np.isnan(grey)
     if threshold is None:
         threshold = _otsu(as_finite("values", grey[~unknown]))
@@ -95,10 +105,10 @@ def _otsu(grey: Array) -> float:
     return float(levels[separation.argmax()])
 
 
-def _unmasked(values: ArrayLike, name: str) -> Array:
+def unmasked(values: ArrayLike, name: str) -> Array:
     """The values as floats, with NaN for masked entries. It may be the caller's own array."""
     if isinstance(values, (list, tuple)) and any(map(np.ma.isMaskedArray, values)):
-        values = [_unmasked(row, name) for row in values]
+        values = [unmasked(row, name) for row in values]
     if isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(values.astype(float), np.nan)
     return as_numbers(name, values)

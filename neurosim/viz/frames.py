@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch, Rectangle
 
 from neurosim.checks import Array
 from neurosim.engine import Trace
 from neurosim.graph import Network
-from neurosim.models import Bidirectional
+from neurosim.models import Bidirectional, DenseMemory
 from neurosim.neurons.threshold import Sign
 from neurosim.viz.canvas import LITERAL, inches, legend
 from neurosim.viz.colours import FAINT, INK, UNKNOWN, Scale
@@ -35,6 +36,8 @@ def clock(time: float) -> str:
 
 def pixels_of(net: Network) -> Array | None:
     """The ids that make a network's picture, if it has one. A pair's sides have −1 around them."""
+    if isinstance(net, DenseMemory) and is_colour(net.tables.groups["pixels"]):
+        return net.tables.groups["pixels"]
     if not isinstance(net, Bidirectional):
         is_input = net.tables.neurons["is_input"]  # a picture that is only read shows nothing
         return next((ids for ids in grids(net).values() if not is_input[ids].all()), None)
@@ -59,9 +62,18 @@ def arranged(state: Array, ids: Array) -> Array:
     return np.where(ids < 0, GAP, np.where(state == 0, np.nan, state).ravel()[ids])
 
 
+def is_colour(pixels: Array) -> bool:
+    return pixels.shape[2:] == (3,)
+
+
 def as_picture(state: Array, scale: Scale = BIPOLAR) -> Array:
     """A state as RGBA pixels."""
-    rows = _wrapped(np.asarray(state, float), GAP)
+    state = np.asarray(state, float)
+    if is_colour(state) and scale.low >= 0:
+        light = np.clip((state - scale.low) / (scale.high - scale.low), 0, 1)
+        light[np.isnan(state).any(axis=2)] = to_rgb(UNKNOWN)
+        return np.dstack([light, np.ones(state.shape[:2])])
+    rows = _wrapped(state.reshape(len(state), -1) if state.ndim > 2 else state, GAP)
     return np.where(rows[..., None] == GAP, 0, scale(rows))
 
 
@@ -75,7 +87,7 @@ def _wrapped(values: Array, filler: float) -> Array:
 
 def strip_height(state: Array) -> float:
     """In inches, for a filmstrip of such states."""
-    rows, columns, _ = as_picture(state).shape
+    rows, columns, _ = as_picture(state, Scale(0, 1)).shape
     return 0.45 + 1.3 * min(rows / columns, 1.3)
 
 

@@ -10,7 +10,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurosim.checks import Array
 from neurosim.engine import Trace
 from neurosim.engine.thermal.annealing import Annealing
 from neurosim.errors import NeurosimError
@@ -19,6 +18,7 @@ from neurosim.graph.handle import counted
 from neurosim.learning.structure.edit_history import EditHistory
 from neurosim.models import Recall
 from neurosim.models.dense_memory import DenseRecall
+from neurosim.models.recall import Stored
 from neurosim.models.sequence_memory import Playback
 from neurosim.viz.colours import Scale
 from neurosim.viz.frames import moments
@@ -95,7 +95,7 @@ def _standstill(net: Network) -> Replay:
 
 @replay.register
 def _recall(recall: Recall) -> Replay:
-    charts = overlaps(recall.trace, recall.stored.patterns, recall.stored.names)
+    charts = overlaps(recall.trace, recall.stored)
     return Replay(recall.trace, _verdict(recall), charts)
 
 
@@ -136,14 +136,13 @@ def _verdict(recall: Recall) -> str:
     return f"{recall.finding[0].upper()}{recall.finding[1:]}; {recall.course}"
 
 
-def overlaps(trace: Trace, patterns: ArrayLike, names: tuple[str, ...]) -> Charts:
+def overlaps(trace: Trace, stored: Stored) -> Charts:
     """With the stored patterns that end nearest, over the pixels that are left."""
-    if not names:
+    if not (names := stored.names):
         return {}
-    rows: Array = np.reshape(patterns, (len(names), -1))
-    times = moments(trace, 250)
-    states = trace.states_by_id(times)[:, : rows.shape[1]]
-    left = np.maximum(np.isfinite(states).sum(axis=1, keepdims=True), 1)
-    values, times = np.nan_to_num(states) @ rows.T / left, np.maximum(times, trace.start)
+    size = stored.patterns.shape[1]
+    times = moments(trace, int(np.clip(5_000_000 // size, 10, 250)))
+    values = stored.overlaps(np.nan_to_num(trace.states_by_id(times)[:, :size]))
+    times = np.maximum(times, trace.start)
     nearest = np.sort(np.argsort(-np.abs(values[-1]), kind="stable")[:MAX_CURVES])
     return {"overlap": {names[k]: (times, values[:, k]) for k in nearest}}

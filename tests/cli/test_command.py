@@ -75,8 +75,8 @@ def test_unstable_patterns_are_one_line_on_standard_error():
 def test_large_pictures_are_shrunk_and_it_says_so():
     save_picture(ns.alphabet((200, 100), "A")[0], "large.png")
     result = run("recall large.png --json")
-    assert json.loads(result.stdout)["shape"] == [45, 22]
-    assert "shrunk to 45x22" in result.stderr
+    assert json.loads(result.stdout)["shape"] == [181, 90]
+    assert "shrunk to 181x90" in result.stderr
 
 
 def test_a_cue_among_the_patterns_is_not_stored():
@@ -113,7 +113,7 @@ def test_draw_writes_a_picture_of_a_saved_network():
         ("recall --cue missing.png", "missing.png"),
         ("recall --shape 3by3", "ROWSxCOLUMNS"),
         ("recall --shape 3x3", "at least"),
-        ("recall pictures --shape 500x500", "GB of memory"),
+        ("recall pictures --shape 500x500 --rule storkey", "GB of memory"),
         ("recall --noise nan", "--noise must be"),
         ("recall --rule heb", "'hebb'"),
         ("recall --seed -1", "--seed"),

@@ -1,6 +1,7 @@
 import json
 
 from click.testing import CliRunner
+from matplotlib.cbook import get_sample_data
 from PIL import Image, ImageDraw
 
 from neurosim.cli import main
@@ -35,3 +36,17 @@ def test_a_thin_scribble_that_just_misses_its_drawing_still_recalls_it(tmp_path,
         return [json.loads(result.stdout)[key] for key in ("verdict", "name")]
 
     assert recalled() == ["exact", "square"] != recalled("--no-thicken")
+
+
+def test_photographs_stay_large_and_may_keep_their_greys(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "photos").mkdir()
+    with Image.open(get_sample_data("grace_hopper.jpg", asfileobj=False)) as portrait:
+        for k in range(3):
+            portrait.crop((90 * k, 100 * k, 90 * k + 300, 100 * k + 300)).save(f"photos/{k}.png")
+    for options, shape in [([], [128, 128]), (["--grey", "--shape", "24"], [24, 24])]:
+        result = CliRunner().invoke(
+            main, ["recall", "photos", "--hide", "left", "--pattern", "1", "--json", *options]
+        )
+        facts = json.loads(result.stdout)
+        assert [facts[key] for key in ("verdict", "name", "shape")] == ["exact", "1", shape]

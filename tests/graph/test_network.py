@@ -222,7 +222,7 @@ def test_a_network_is_freed_as_soon_as_it_is_dropped():
 def test_too_many_synapses_are_refused_before_any_are_made():
     started = time.perf_counter()
     with pytest.raises(TooLargeError, match=r"40,000,000,000 synapses would need 360\.0 GB"):
-        ns.Hopfield(200_000)
+        ns.SequenceMemory(200_000)
     net, a, _ = groups(200_000)
     with pytest.raises(TooLargeError):
         net.connect(a, a)

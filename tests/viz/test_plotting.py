@@ -20,7 +20,7 @@ def test_a_recall_is_a_filmstrip_over_energy_and_overlaps(memory, letters):
     strip, energy, overlaps = ns.plot(result).axes
     assert strip.get_title().startswith("Exact recall of 'K'")
     unknown = [pixels_in(UNKNOWN, image).sum() for image in strip.images]
-    assert unknown == sorted(set(unknown), reverse=True)
+    assert unknown == sorted(unknown, reverse=True) and 0 < unknown[1] < 72
     assert (len(unknown), unknown[0], unknown[-1]) == (6, 72, 0)
     assert (pixels_in(INK, strip.images[-1]) == (letters["K"] > 0)).all()
     assert energy.lines[0].get_ydata()[:-1].tolist() == result.trace.energies.tolist()

@@ -17,8 +17,7 @@ from neurosim.engine.ordering import depths
 from neurosim.engine.sharing import reference
 from neurosim.errors import NeurosimError
 from neurosim.graph.connecting import DENSE_FROM
-from neurosim.graph.storage.blocks import Block, Dense, Listing, Patches
-from neurosim.graph.storage.lookup import FROZEN, PRESENT
+from neurosim.graph.storage.blocks import FROZEN, PRESENT, Block, Dense, Listing, Patches
 from neurosim.graph.storage.models import pools
 from neurosim.graph.storage.tables import Tables
 from neurosim.neurons import BUILT_IN

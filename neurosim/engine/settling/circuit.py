@@ -6,18 +6,19 @@ consecutive targets, so a row of a dense block is one segment, and is added as a
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine.ties import ties
+from neurosim.engine.ties import corrections_of, ties
 from neurosim.errors import NeurosimError
-from neurosim.graph.storage.blocks import Dense
-from neurosim.graph.storage.lookup import PRESENT, SYMMETRIC
+from neurosim.graph.storage.blocks import PRESENT, SYMMETRIC, Dense, Listing
 from neurosim.graph.storage.models import model_of
 from neurosim.graph.storage.tables import Tables
 from neurosim.neurons.threshold import fire
+
+NO_FACTORS = np.zeros((0, 0))
 
 
 class Axons(NamedTuple):
@@ -44,6 +45,16 @@ class Circuit(NamedTuple):
     tie: Array  # how far rounding may move its summed input
     keeps_ties: bool
     symmetric: bool
+    # With W = scale × F Fᵀ, the inputs end in the sums scale × Fᵀs, and `weights` are corrections.
+    factors: Array
+    scale: float
+    diagonal: Array  # of that product, which is no synapse
+
+    def memory(self, runs: int) -> Array:
+        """For each run: the signals last heard, the summed inputs and a marked state, at rest."""
+        memory = np.zeros((runs, 3, len(self.first) - 1 + self.factors.shape[1]))
+        memory[:, 1, : len(self.bias)] = self.bias
+        return memory
 
 
 def axons(tables: Tables) -> Axons:
@@ -62,10 +73,9 @@ def axons(tables: Tables) -> Axons:
     order = branch.argsort(kind="stable")
     first = branch[order].searchsorted(np.arange(size + len(delayed_ones) + 1))
 
-    flags = tables.synapses["flags"]
-    symmetric = not (
+    symmetric = bool(tables.synapses.factors) or not (
         delayed.any()
-        or (flags & (PRESENT | SYMMETRIC) == PRESENT).any()
+        or (tables.synapses["flags"] & (PRESENT | SYMMETRIC) == PRESENT).any()
         or _has_loops(tables, synapses, sources, targets, lengths)
     )
     return Axons(
@@ -90,10 +100,21 @@ def delayed_branches(tables: Tables) -> dict[tuple[int, float], int]:
 
 
 def circuit(tables: Tables) -> Circuit:
-    wiring, weights = tables.from_structure(axons), tables.synapses["weight"]
-    bias = tables.neurons["bias"].astype(float)
-    low, tie, keeps = tables.traits.low, tables.from_values(ties), tables.keeps_ties
-    return Circuit(wiring.first, wiring.segments, weights, bias, low, tie, keeps, wiring.symmetric)
+    wiring, bias = tables.from_structure(axons), tables.neurons["bias"].astype(float)
+    rest = bias, tables.traits.low, tables.from_values(ties), tables.keeps_ties, wiring.symmetric
+    if not (factors := tables.synapses.factors):
+        weights = tables.synapses["weight"]
+        return Circuit(wiring.first, wiring.segments, weights, *rest, NO_FACTORS, 0.0, bias[:0])
+    (_, sources, targets), corrections = tables.from_values(corrections_of)
+    segments = np.ones((len(targets), 3), np.uint32)
+    segments[:, 0], segments[:, 1] = np.arange(len(targets)), targets
+    first, diagonal = sources.searchsorted(np.arange(len(bias) + 1)), tables.from_values(_diagonal)
+    return Circuit(first, segments, corrections, *rest, factors.rows, factors.scale, diagonal)
+
+
+def _diagonal(tables: Tables) -> Array:
+    factors: Any = tables.synapses.factors
+    return factors.scale * np.einsum("ij,ij->i", factors.rows, factors.rows)
 
 
 def responses(tables: Tables, inputs: Array, states: Array) -> Array:
@@ -104,18 +125,30 @@ def responses(tables: Tables, inputs: Array, states: Array) -> Array:
 
 def summed_inputs(tables: Tables, states: Array) -> Array:
     """Every neuron's input, with its bias, in each of some states that have lasted for long."""
+    inputs = tables.neurons["bias"].astype(float)[None].repeat(len(states), axis=0)
+    if factors := tables.synapses.factors:
+        mine, (exceptions, corrections) = (
+            states[:, : factors.size],
+            tables.from_values(corrections_of),
+        )
+        inputs[:, : factors.size] += (factors.scale * (mine @ factors.rows)) @ factors.rows.T
+        inputs[:, : factors.size] -= mine * tables.from_values(_diagonal)
+        return (
+            inputs + _sparse_sums(states, corrections, exceptions) if len(corrections) else inputs
+        )
     weights = tables.synapses["weight"]
-    inputs = np.tile(tables.neurons["bias"].astype(float), (len(states), 1))
     for block in tables.all_blocks():
         if isinstance(block, Dense):
             inputs[:, block.targets] += states.take(block.sources, axis=1) @ block.matrix(weights)
         elif len((listing := block.listing()).ids):
-            from scipy.sparse import coo_array
-
-            inputs += states @ coo_array(
-                (weights[listing.ids], listing[1:]), (inputs.shape[1],) * 2
-            )
+            inputs += _sparse_sums(states, weights[listing.ids], listing)
     return inputs
+
+
+def _sparse_sums(states: Array, weights: Array, listing: Listing) -> Array:
+    from scipy.sparse import coo_array
+
+    return states @ coo_array((weights, listing[1:]), (states.shape[1],) * 2)
 
 
 def _segments(tables: Tables) -> Iterator[tuple[Array, Array, Array, Array]]:

@@ -70,15 +70,15 @@ class SettlingDynamics(Graded, runs=Settling):
             self.is_graded = not (self.rule or self.axons.all_two_level)
             self.can_fast_forward = not (self.rule or self.is_graded or self.is_plastic)
             self.state = tables.neurons["state"]
-            self.memory = np.zeros((1, 3, len(self.axons.sources)))
+            self.memory = self.circuit.memory(1)
             self.heard, self.inputs, self.mark = self.memory[0]
-            self.inputs[:size] = self.circuit.bias
             self.quick_state, self.quick_inputs = self.state.data, self.inputs.data  # one at a time
-            self.is_delayed = len(self.heard) > size
+            self.is_delayed = len(self.axons.sources) > size
+            self.is_factored = bool(self.circuit.factors.size)
             self.rewired, self.profiles = False, []
         if self.disturbed:
             self.send(self.unsent() if tables.longest_delay else self.past.booked[:0])
-            self._hear(range(size, len(self.heard)), self.past.now)
+            self._hear(range(size, len(self.axons.sources)), self.past.now)
         self._seek(float(on_tick(self.past.now)))
         self.stale = self.disturbed = False
 
@@ -138,7 +138,10 @@ class SettlingDynamics(Graded, runs=Settling):
         self._look_ahead()
 
     def pool_outputs(self, model: GradedModel, pool: Array) -> list[float]:
-        return model.outputs(self.inputs[pool].tolist(), 0.0)
+        return model.outputs(self._inputs_of(pool), 0.0)
+
+    def _inputs_of(self, ids: Array) -> list[float]:
+        return [self.kernel.input_of(self.circuit.factors, self.inputs, id) for id in ids.tolist()]
 
     def _decide(self, wake_up: tuple[int, float, float]) -> Event | None:
         """What a neuron makes of its input, unless it is held."""
@@ -147,6 +150,8 @@ class SettlingDynamics(Graded, runs=Settling):
         if not free:
             return None
         input, old = self.quick_inputs[id], self.quick_state[id]
+        if self.is_factored:
+            input = self.kernel.input_of(self.circuit.factors, self.inputs, id)
         if two_level:
             if self.metropolis:
                 noise = self.kernel.metropolis(noise, old)
@@ -247,8 +252,7 @@ class SettlingDynamics(Graded, runs=Settling):
             return True
         decisions = (self._decide((neuron, 0, 0)) for neuron in range(len(self.state)))
         return all(not event.changed for event in decisions if event) and (
-            self.ending == "fixed point"
-            or self.is_repeatable(self.inputs[self.own_neurons()].tolist())
+            self.ending == "fixed point" or self.is_repeatable(self._inputs_of(self.own_neurons()))
         )
 
     def _end_sweep(self) -> None:

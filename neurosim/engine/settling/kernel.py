@@ -9,7 +9,7 @@ import numpy as np
 
 from neurosim.checks import Array
 from neurosim.clock import on_tick
-from neurosim.engine.native.compiling import compiled, inlined, shared
+from neurosim.engine.native.compiling import compiled, embedded, inlined, shared
 from neurosim.engine.randomness import EXPONENTIAL, scramble, sweep_key, table_place, uniform
 from neurosim.interrupts import SCATTERED, WORK_PER_CALL
 from neurosim.neurons.threshold import energy_share, fire
@@ -71,7 +71,16 @@ def draw_sweep(run: Any, order: int, noisy: bool) -> tuple[Array, Array, Array]:
     return neurons, times, noise
 
 
-@compiled
+@embedded
+def input_of(factors: Array, inputs: Array, neuron: int) -> float:
+    """A neuron's summed input. What comes through the factors is not kept, but added here."""
+    total, tail = 0.0, np.uint64(len(inputs) - factors.shape[1])
+    for k in range(np.uint64(factors.shape[1] if neuron < len(factors) else 0)):
+        total += factors[neuron, k] * inputs[tail + k]
+    return inputs[neuron] + total
+
+
+@inlined
 def spread(circuit: Any, branch: int, step: float, inputs: Array) -> None:
     """Add a step in one branch's signal to the summed input of every neuron that it reaches."""
     weights, segments = circuit.weights, circuit.segments
@@ -79,9 +88,15 @@ def spread(circuit: Any, branch: int, step: float, inputs: Array) -> None:
         synapse, target = np.uint64(segments[row, 0]), np.uint64(segments[row, 1])
         for k in range(np.uint64(segments[row, 2])):
             inputs[target + k] += step * weights[synapse + k]
+    if branch < len(circuit.factors):
+        factors, scaled = circuit.factors, step * circuit.scale
+        tail = np.uint64(len(inputs) - factors.shape[1])
+        for k in range(np.uint64(factors.shape[1])):
+            inputs[tail + k] += scaled * factors[branch, k]
+        inputs[branch] -= step * circuit.diagonal[branch]
 
 
-@compiled
+@embedded
 def hear(circuit: Any, signals: Array, heard: Array, inputs: Array) -> None:
     """Update the summed inputs from each branch whose signal is not the one last heard."""
     for branch in range(len(signals)):
@@ -90,20 +105,22 @@ def hear(circuit: Any, signals: Array, heard: Array, inputs: Array) -> None:
             heard[branch] = signals[branch]
 
 
-@compiled
+@embedded
 def energy(circuit: Any, state: Array, inputs: Array) -> float:
     total = 0.0
     for neuron in range(len(state)):
         total += energy_share(state[neuron], inputs[neuron], circuit.bias[neuron])
+    for k in range(len(inputs) - circuit.factors.shape[1], len(inputs)):
+        total -= 0.5 * inputs[k] * inputs[k] / circuit.scale
     return total
 
 
-@compiled
+@embedded
 def change(
     circuit: Any, neuron: int, new: float, state: Array, heard: Array, inputs: Array
 ) -> float:
     """Give a neuron a new state and tell its neighbours. Returns the change in energy."""
-    step, felt = new - state[neuron], inputs[neuron]
+    step, felt = new - state[neuron], input_of(circuit.factors, inputs, neuron)
     state[neuron] = heard[neuron] = new
     spread(circuit, neuron, step, inputs)
     if circuit.symmetric:
@@ -116,12 +133,11 @@ def change(
     return -0.5 * step * (felt + circuit.bias[neuron] + sent)
 
 
-@compiled
+@embedded
 def is_stable(circuit: Any, free: Array, state: Array, inputs: Array) -> bool:
     for i in range(len(state)):
-        new = fire(
-            inputs[i], state[i], circuit.low[i], circuit.tie[i], circuit.keeps_ties, 0.0, 0.0
-        )
+        input = input_of(circuit.factors, inputs, i)
+        new = fire(input, state[i], circuit.low[i], circuit.tie[i], circuit.keeps_ties, 0.0, 0.0)
         if free[i] and new != state[i]:
             return False
     return True
@@ -191,10 +207,11 @@ def advance(
                     metropolis(noise[run.place], state[i]) if run.metropolis else noise[run.place]
                 )
                 low, tie = circuit.low[i], circuit.tie[i]
-                new = fire(seen[i], state[i], low, tie, keeps, temperature, signed_noise)
+                input = input_of(circuit.factors, seen, i)
+                new = fire(input, state[i], low, tie, keeps, temperature, signed_noise)
                 if new != state[i] and free[row, i]:
                     entry = log[logged]
-                    entry.time, entry.neuron, entry.input = times[run.place], i, seen[i]
+                    entry.time, entry.neuron, entry.input = times[run.place], i, input
                     entry.old, entry.new = state[i], new
                     run.energy += change(circuit, i, new, state, heard, inputs)
                     entry.energy = run.energy
@@ -206,8 +223,39 @@ def advance(
                 break
             stable = temperature == 0 and is_stable(circuit, free[row], state, inputs)
             end_sweep(run, stable, repeats(order, temperature), state, memory[row, 2])
-            work += 20 * size + 200
+            work += 20 * size + 200 + circuit.factors.size // 4
     return len(runs), logged
+
+
+@compiled
+def impose(
+    circuit: Any, neurons: Array, values: Array, state: Array, memory: Array, log: Array
+) -> float:
+    """Give some neurons new states in turn, and log that. Returns the energy before."""
+    heard, inputs = memory[0], memory[1]
+    hear(circuit, state, heard, inputs)
+    first = total = energy(circuit, state, inputs)
+    for k in range(len(neurons)):
+        entry, i = log[k], neurons[k]
+        entry.neuron, entry.input = i, input_of(circuit.factors, inputs, i)
+        entry.old, entry.new = state[i], values[k]
+        total += change(circuit, i, values[k], state, heard, inputs)
+        entry.energy = total
+    return first
+
+
+@compiled
+def add_factor_magnitudes(rows: Array, scale: float, strength: Array) -> None:
+    """Add scale × |F_i| Σ_j |F_j|, which is no less than the sum of neuron i's weights' sizes."""
+    lengths = np.zeros(len(rows))
+    for i in range(len(rows)):
+        for k in range(rows.shape[1]):
+            lengths[i] += rows[i, k] * rows[i, k]
+    total = 0.0
+    for i in range(len(rows)):
+        total += np.sqrt(lengths[i])
+    for i in range(len(rows)):
+        strength[i] += scale * np.sqrt(lengths[i]) * total
 
 
 @compiled

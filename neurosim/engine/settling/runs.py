@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array, Seed
+from neurosim.clock import on_tick
 from neurosim.engine import kernels
 from neurosim.engine.dynamics import Ending, key_of
 from neurosim.engine.plastic import plastic
 from neurosim.engine.settling.circuit import axons, circuit, summed_inputs
+from neurosim.engine.settling.completion import Relaxation
 from neurosim.engine.settling.events import ENDINGS, ORDERS, Order
 from neurosim.engine.simulation import Simulation
 from neurosim.engine.trace import Trace
@@ -60,7 +62,8 @@ def settle(
     seed: Seed,
     order: Order,
     limit: int,
-    landmarks: Landmarks,
+    landmarks: Landmarks | None,
+    relaxation: Relaxation | None,
 ) -> list[Run]:
     """Run from each row of `starts` to its ending, updating the neurons in that row of `free`."""
     tables, kernel, (count, size) = network.tables, kernels.settling, starts.shape
@@ -72,12 +75,18 @@ def settle(
 
     progress = np.zeros(count, kernel.PROGRESS)
     progress["key"] = key_of(seed) if isinstance(seed, int) else [key_of(seed) for _ in starts]
-    states, memory = starts.copy(), np.empty((count, 3, size))
-    if len(landmarks.states):
-        near = landmarks.nearest(starts)
+    states = starts.copy()
+    if len(wired.factors):
+        memory = wired.memory(count)
+    elif landmarks and len(landmarks.states):
+        memory, near = np.empty((count, 3, size)), landmarks.nearest(starts)
         memory[:, 0], memory[:, 1] = landmarks.states.take(near, 0), landmarks.inputs(tables, near)
     else:
-        memory[:, 0], memory[:, 1] = starts, summed_inputs(tables, starts)
+        memory = np.stack([starts, summed_inputs(tables, starts), starts], axis=1)
+    fills = {}
+    if relaxation and wiring.symmetric:
+        for row in np.flatnonzero((unknown := free & (starts == 0)).any(axis=1)).tolist():
+            fills[row] = _fill(tables, relaxation, states[row], unknown[row], memory[row])
 
     logs, done = [], 0
     while done < count:
@@ -91,20 +100,50 @@ def settle(
     log = np.concatenate(logs) if len(logs) > 1 else logs[0]
 
     runs, first = [], 0
-    for row, (_, energy, _, sweeps, _, _, changes, ending, period, *_) in enumerate(
-        progress.tolist()
-    ):
-        span, first = slice(first, first + changes), first + changes
-        trace = partial(_trace, network, starts[row], wiring.present, energy, log, span, sweeps)
+    facts = progress[["first_energy", "sweep", "changes", "ending", "period"]].tolist()
+    for row, (energy, sweeps, changes, ending, period) in enumerate(facts):
+        span, first, fill = slice(first, first + changes), first + changes, fills.get(row)
+        sweeps += fill is not None
+        trace = partial(
+            _trace, network, starts, row, wiring.present, energy, fill, log, span, sweeps
+        )
         runs.append(Run(states[row], ENDINGS[ending] or "limit", sweeps, period, trace))
     return runs
 
 
+def _fill(
+    tables: Tables, relaxation: Relaxation, state: Array, unknown: Array, memory: Array
+) -> tuple[float, Array]:
+    """Move the unknown neurons through their graded states, which counts as one sweep.
+
+    Returns the energy before that, and the changes.
+    """
+    ids = np.random.default_rng(0).permutation(np.flatnonzero(unknown))
+    values = np.concatenate(relaxation.steps(tables, state, ids))
+    neurons, log = np.tile(ids, len(values) // len(ids)), np.empty(len(values), CHANGE)
+    energy = kernels.settling.impose(
+        tables.from_values(circuit), neurons, values, state, memory, log
+    )
+    log["time"] = on_tick((np.arange(len(log)) + 0.5) / len(log))
+    return energy, log[log["old"] != log["new"]]
+
+
 def _trace(
-    network: Network, start: Array, present: Array, energy: float, log: Array, span: slice, end: int
+    network: Network,
+    starts: Array,
+    row: int,
+    present: Array,
+    energy: float,
+    fill: tuple[float, Array] | None,
+    log: Array,
+    span: slice,
+    end: int,
 ) -> Trace:
-    trace = Trace(network, 0.0, start, present, energy)
-    trace.extend(log[span])
+    trace, flips = Trace(network, 0.0, starts[row], present, energy), log[span].copy()
+    if fill:
+        trace.first_energy, flips["time"] = fill[0], on_tick(flips["time"] + 1)
+        trace.extend(fill[1])
+    trace.extend(flips)
     trace.end = float(end)
     return trace
 

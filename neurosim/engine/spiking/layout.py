@@ -14,8 +14,7 @@ from neurosim.engine.settling.circuit import axons
 from neurosim.engine.sharing import sharing
 from neurosim.errors import NeurosimError
 from neurosim.graph.schedules.spikes_in_flight import still_booked
-from neurosim.graph.storage.blocks import Listing, spans
-from neurosim.graph.storage.lookup import PRESENT
+from neurosim.graph.storage.blocks import PRESENT, Listing, spans
 from neurosim.graph.storage.tables import Tables
 from neurosim.neurons.lif import LIF
 from neurosim.neurons.sources import Poisson, SpikeTimes

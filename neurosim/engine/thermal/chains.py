@@ -59,11 +59,8 @@ class Chains(NamedTuple):
     ) -> "Chains":
         """From rows of states. `held` marks, in each, more neurons that do not update."""
         (count, size), kernel = states.shape, kernels.settling
-        runs, memory = np.zeros(count, kernel.PROGRESS), np.zeros((count, 3, size))
-        runs["key"], memory[:, 1] = (
-            rng.integers(2**63, size=count),
-            tables.from_values(circuit).bias,
-        )
+        runs, memory = np.zeros(count, kernel.PROGRESS), tables.from_values(circuit).memory(count)
+        runs["key"] = rng.integers(2**63, size=count)
         free = np.tile(~tables.held(), (count, 1))
         log = np.empty(kernel.most_wake_ups(size), CHANGE)
         return cls(

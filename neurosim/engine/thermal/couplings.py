@@ -10,7 +10,7 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine.ties import ties
 from neurosim.errors import NeurosimError
-from neurosim.graph.storage.lookup import SYMMETRIC
+from neurosim.graph.storage.blocks import SYMMETRIC
 from neurosim.graph.storage.tables import Tables
 
 

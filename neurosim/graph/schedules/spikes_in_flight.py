@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from neurosim.clock import arrival
-from neurosim.graph.storage.blocks import spans
-from neurosim.graph.storage.lookup import PRESENT
+from neurosim.graph.storage.blocks import PRESENT, spans
 from neurosim.graph.storage.past import BOOKED
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def still_booked(tables: "Tables") -> "Array":
     """The booked arrivals that are yet to come, on synapses that are still there."""
     booked = tables.past.booked
     booked = booked[booked["time"] >= tables.past.earliest]
-    return booked[tables.synapses["flags"][booked["synapse"]] & PRESENT != 0]
+    return booked[tables.synapses.read("flags", booked["synapse"]) & PRESENT != 0]
 
 
 def book_arrivals(tables: "Tables") -> None:

@@ -12,8 +12,21 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from neurosim.checks import Array
+from neurosim.errors import TooLargeError
 
 NOWHERE = np.zeros(0, np.int64)
+MAX_SYNAPSES = 500_000_000
+PRESENT, FROZEN, SYMMETRIC = 1, 2, 4  # the bits of a synapse's flags
+
+
+def check_whole(count: int) -> None:
+    """Before making something for each of very many synapses that are kept as factors."""
+    if count > MAX_SYNAPSES:
+        raise TooLargeError(
+            f"This needs each of {count:,} synapses, which would take {9 * count / 1e9:,.0f} GB of "
+            f"memory or more; the limit is {MAX_SYNAPSES:,}. A memory this large keeps its weights "
+            "as factors, so take some of its synapses at a time, or use fewer neurons."
+        )
 
 
 class Listing(NamedTuple):
@@ -110,17 +123,24 @@ class Dense(Block):
         )
 
     def cross(self, rows: Array, columns: Array) -> Listing:
+        check_whole(len(rows) * len(columns))
         ids = (self.start + rows[:, None] * len(self.targets) + columns).ravel()
         sources = self.sources[rows].repeat(len(columns))
         return Listing(ids, sources, np.tile(self.targets[columns], len(rows)))
 
     @cached_property
-    def _row(self) -> dict[int, int]:
-        return {neuron: row for row, neuron in enumerate(self.sources.tolist())}
+    def _row(self) -> dict[int, int] | range:
+        return _places(self.sources)
 
     @cached_property
-    def _column(self) -> dict[int, int]:
-        return {neuron: column for column, neuron in enumerate(self.targets.tolist())}
+    def _column(self) -> dict[int, int] | range:
+        return _places(self.targets)
+
+
+def _places(ids: Array) -> dict[int, int] | range:
+    if np.array_equal(ids, np.arange(len(ids))):
+        return range(len(ids))
+    return {neuron: place for place, neuron in enumerate(ids.tolist())}
 
 
 class Patches(Block):

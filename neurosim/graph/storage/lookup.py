@@ -6,10 +6,20 @@ from typing import TypeAlias
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.graph.storage.blocks import Block, Bulk, Listing, Loose, Patches, pair_numbers
+from neurosim.graph.storage.blocks import (
+    PRESENT,
+    SYMMETRIC,
+    Block,
+    Bulk,
+    Dense,
+    Listing,
+    Loose,
+    Patches,
+    pair_numbers,
+)
 from neurosim.graph.storage.columns import Columns, Log
+from neurosim.graph.storage.factors import SynapseColumns
 
-PRESENT, FROZEN, SYMMETRIC = 1, 2, 4  # the bits of a synapse's flags
 MANY = 12  # blocks: too many to ask each in turn
 Span: TypeAlias = tuple[int, int]  # the lowest and the highest of some ids
 ANY: Span = (0, 2**62)
@@ -19,7 +29,7 @@ class Lookup:
     """The part of `Tables` that only reads. What it finds leaves out removed synapses."""
 
     neurons: Columns
-    synapses: Columns
+    synapses: SynapseColumns
 
     def __init__(self) -> None:
         self.loose = Loose()
@@ -52,11 +62,25 @@ class Lookup:
         return [*(self.blocks[k] for k in near.tolist()), self.loose]
 
     def present(self, listing: Listing) -> Listing:
-        present = self.synapses["flags"][listing.ids] & PRESENT != 0
+        present = self.synapses.read("flags", listing.ids) & PRESENT != 0
         return listing if present.all() else listing.take(present)
 
     def listing(self) -> Listing:
         return self.present(Listing.join(block.listing() for block in self.all_blocks()))
+
+    def listing_of(self, ids: Array) -> Listing:
+        """Those of some synapses that are present, with their ends. Dense blocks are not listed."""
+        found = []
+        for block in self.all_blocks() if len(ids) else ():
+            if isinstance(block, Dense):
+                rows, columns = np.divmod(ids - block.start, len(block.targets))
+                mine = (rows >= 0) & (rows < len(block.sources))
+                ends = block.sources[rows[mine]], block.targets[columns[mine]]
+                found.append(Listing(ids[mine], *ends))
+            else:
+                whole = block.listing()
+                found.append(whole.take(np.isin(whole.ids, ids)))
+        return self.present(Listing.join(found))
 
     def leaving(self, source: int) -> Listing:
         blocks = self._blocks_near(sources=(source, source))
@@ -83,9 +107,11 @@ class Lookup:
 
     def twins(self, listing: Listing) -> tuple[Array, Listing]:
         """Which of these synapses are symmetric, and the reverse synapse of each that is."""
-        symmetric = (self.synapses["flags"][listing.ids] & SYMMETRIC).nonzero()[0]
+        symmetric = (self.synapses.read("flags", listing.ids) & SYMMETRIC).nonzero()[0]
         _, targets, sources = listing.take(symmetric)
-        if len(symmetric) < 100:
+        if factors := self.synapses.factors:
+            ids = sources * factors.size + targets
+        elif len(symmetric) < 100:
             ends = zip(sources.tolist(), targets.tolist(), strict=True)
             ids = np.array([self.find(*pair) for pair in ends], np.int64)
         else:

@@ -12,10 +12,19 @@ from numpy.typing import DTypeLike
 
 from neurosim.checks import Array
 from neurosim.errors import NeurosimError, TooLargeError
-from neurosim.graph.storage.blocks import Bulk, Dense, Listing
+from neurosim.graph.storage.blocks import (
+    FROZEN,
+    MAX_SYNAPSES,
+    PRESENT,
+    SYMMETRIC,
+    Bulk,
+    Dense,
+    Listing,
+)
 from neurosim.graph.storage.changes import Announcer, Change
 from neurosim.graph.storage.columns import Columns, Log, Registry
-from neurosim.graph.storage.lookup import FROZEN, PRESENT, SYMMETRIC, Lookup
+from neurosim.graph.storage.factors import SynapseColumns
+from neurosim.graph.storage.lookup import Lookup
 from neurosim.graph.storage.models import Traits, traits
 from neurosim.graph.storage.past import Past
 from neurosim.neurons import BUILT_IN
@@ -24,7 +33,6 @@ if TYPE_CHECKING:
     from neurosim.graph.schedules.schedule import Schedule
 
 MAX_NEURONS = 20_000_000
-MAX_SYNAPSES = 500_000_000
 
 LONE_POOL = -1  # the pool of the neurons that were made softmax one at a time
 
@@ -52,7 +60,7 @@ class Tables(Lookup, Announcer):
         self.groups: dict[str, Array] = {}  # ids, in the group's shape
         self.models = Registry(BUILT_IN.values())  # what the numbers in "activation" mean
 
-        self.synapses = Columns(weight=dtype, flags=np.uint8)  # and "delay", once there is one
+        self.synapses = SynapseColumns(dtype)
         self.delays = Log.of(np.zeros(1))  # what that column's numbers mean
         self._delay_numbers = {0.0: 0}
         self.ties_weights = False  # whether it has had symmetric synapses or a convolution
@@ -60,7 +68,6 @@ class Tables(Lookup, Announcer):
 
         self.notes: dict[str, dict[int, dict[str, Any]]] = {"neuron": {}, "synapse": {}}
         self.graph_notes: dict[str, Any] = {}
-        self.stranded: list[tuple[Listing, Array]] = []  # synapses to restore once their ends are
         self.past = Past(schedule.remembered)
 
     @contextmanager
@@ -127,7 +134,7 @@ class Tables(Lookup, Announcer):
         """Drop the signals in flight, so that a state, by id, is an initial condition."""
         with self.writing():
             self.past.forget()
-            if "rule" in self.synapses.arrays:
+            if "rule" in self.synapses:
                 self.schedule.start_learning(self, np.arange(self.synapses.count))
             listener, column = self._listener(), self.neurons["state"]
             if state is not None:
@@ -141,7 +148,9 @@ class Tables(Lookup, Announcer):
 
     def remove_neurons(self, ids: Array) -> list[Change]:
         with self.writing():
-            if len(ids) == 1:
+            if factors := self.synapses.factors:
+                factors.alive[ids[ids < factors.size]], attached = False, []
+            elif len(ids) == 1:
                 attached = [self.leaving(int(ids[0])), self.entering(int(ids[0]))]
             else:
                 going, anyone = self.mask(ids), self.neurons["present"]
@@ -176,7 +185,7 @@ class Tables(Lookup, Announcer):
     # Changing synapses
 
     def check_room(self, neurons: int = 0, synapses: int = 0) -> None:
-        if self.synapses.count + synapses > MAX_SYNAPSES:
+        if synapses and self.synapses.count + synapses > MAX_SYNAPSES:
             size = synapses * sum(array.itemsize for array in self.synapses.arrays.values())
             raise TooLargeError(
                 f"{synapses:,} synapses would need {size / 1e9:,.1f} GB of memory; the limit is "
@@ -222,6 +231,33 @@ class Tables(Lookup, Announcer):
             self.ties_weights = bool(self.ties_weights or self.patches or flags.max() & SYMMETRIC)
             self.announce(Change("add", "synapse", ids))
 
+    def factorise(self, rows: Array, scale: float) -> bool:
+        """Keep the weights among the first neurons as scale × rows rowsᵀ, if the wiring allows.
+
+        It does if there are no synapses yet, or only one symmetric block over those neurons.
+        """
+        ids, is_new = np.arange(len(rows)), not self.synapses.count
+        if not (is_new or self.synapses.factors):
+            block = self.blocks[0] if self.blocks else None
+            is_all = self.synapses.count == len(ids) ** 2 and self.neurons["present"][ids].all()
+            if not (
+                is_all
+                and isinstance(block, Dense)
+                and np.array_equal(block.sources, ids)
+                and np.array_equal(block.targets, ids)
+            ):
+                return False
+        with self.writing():
+            was_dense = not self.synapses.factors
+            if not self.synapses.factorise(rows, scale):
+                return False
+            if is_new:
+                self.list_block(Dense(0, ids, ids))
+                self.ties_weights = True
+            self.forget_derived(structure=was_dense)
+            self.announce(Change("set", "synapse", range(self.synapses.count), "weight"))
+        return True
+
     def _write_delay(self, rows: int | slice | Array, delay: Any) -> None:
         distinct: Any
         distinct, which = ([delay], 0) if np.isscalar(delay) else np.unique_inverse(delay)
@@ -247,7 +283,7 @@ class Tables(Lookup, Announcer):
 
     def get_synapses(self, ids: Array, attribute: str) -> Array:
         if attribute == "weight":
-            return self.synapses["weight"][ids]
+            return self.synapses.read("weight", ids)
         if attribute == "delay":
             return self.delay_of(ids)
         if attribute == "rule":
@@ -255,7 +291,8 @@ class Tables(Lookup, Announcer):
                 self.synapses["rule"][ids] if "rule" in self.synapses else np.zeros(len(ids), int)
             )
         return (
-            self.synapses["flags"][ids] & {"frozen": FROZEN, "symmetric": SYMMETRIC}[attribute] > 0
+            self.synapses.read("flags", ids) & {"frozen": FROZEN, "symmetric": SYMMETRIC}[attribute]
+            > 0
         )
 
     def set_synapses(self, listing: Listing, attribute: str, values: Array) -> None:
@@ -278,14 +315,18 @@ class Tables(Lookup, Announcer):
             ids = listing.ids
             old = self.get_synapses(ids, attribute)
             if attribute == "weight":
-                self.synapses["weight"][ids] = values
+                self.synapses.write("weight", ids, values)
             elif attribute == "rule":
                 self.set_rules(ids, values)
             elif attribute == "delay":
                 self.schedule.before_rewiring(self)
                 self._write_delay(ids, values)
             else:
-                self.synapses["flags"][ids] ^= (old != values) * np.uint8(FROZEN)
+                self.synapses.write(
+                    "flags",
+                    ids,
+                    self.synapses.read("flags", ids) ^ (old != values) * np.uint8(FROZEN),
+                )
             self.announce(Change("set", "synapse", listing, attribute, old, values))
 
     def remove_synapses(self, which: Listing | range) -> list[Change]:
@@ -294,7 +335,7 @@ class Tables(Lookup, Announcer):
         if not len(ids := which.ids if isinstance(which, Listing) else np.asarray(which)):
             return []
         with self.writing():
-            old = self.synapses["weight"][ids]
-            self.synapses["weight"][ids] = 0
-            self.synapses["flags"][ids] &= ~np.uint8(PRESENT)
+            old, flags = self.synapses.read("weight", ids), self.synapses.read("flags", ids)
+            self.synapses.write("weight", ids, 0)
+            self.synapses.write("flags", ids, flags & ~np.uint8(PRESENT))
             return [self.announce(Change("remove", "synapse", which, old=old))]

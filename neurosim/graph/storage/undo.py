@@ -3,9 +3,8 @@
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.graph.storage.blocks import Listing
+from neurosim.graph.storage.blocks import PRESENT, Listing
 from neurosim.graph.storage.changes import Change
-from neurosim.graph.storage.lookup import PRESENT
 from neurosim.graph.storage.tables import Tables
 
 
@@ -36,9 +35,11 @@ def _restore_neurons(tables: Tables, ids: Array) -> None:
             tables.names[neuron] += "'"
         tables.ids_by_name[tables.names[neuron]] = neuron
     tables.neurons["present"][ids] = True
+    if factors := tables.synapses.factors:
+        factors.alive[ids[ids < factors.size]] = True
     tables.schedule.after_absence(tables, ids)
     tables.announce(Change("add", "neuron", ids))
-    waiting, tables.stranded = tables.stranded, []
+    waiting, tables.synapses.stranded = tables.synapses.stranded, []
     for synapses in waiting:
         _restore_synapses(tables, *synapses)
 
@@ -46,8 +47,9 @@ def _restore_neurons(tables: Tables, ids: Array) -> None:
 def _restore_synapses(tables: Tables, listing: Listing, weights: Array) -> None:
     ready = tables.neurons["present"][listing.sources] & tables.neurons["present"][listing.targets]
     if not ready.all():  # another lesion has one of their neurons
-        tables.stranded.append((listing.take(~ready), weights[~ready]))
-    others = tables.between(tables.mask(listing.sources), tables.mask(listing.targets))
+        tables.synapses.stranded.append((listing.take(~ready), weights[~ready]))
+    ends = tables.mask(listing.sources), tables.mask(listing.targets)
+    others = tables.present(listing) if tables.synapses.factors else tables.between(*ends)
     ready &= ~np.isin(listing.pairs, others.pairs)  # a newer synapse keeps its place
     if not ready.any():
         return
@@ -59,7 +61,9 @@ def _restore_synapses(tables: Tables, listing: Listing, weights: Array) -> None:
         rejoins = (patch >= 0) & (patch < len(copies)) & np.take(stayed.any(axis=0), place)
         weights = np.where(rejoins, copies[stayed.argmax(axis=0)[place], place], weights)
     tables.schedule.before_rewiring(tables)
-    tables.synapses["weight"][listing.ids] = weights
-    tables.synapses["flags"][listing.ids] |= PRESENT
+    tables.synapses.write("weight", listing.ids, weights)
+    tables.synapses.write(
+        "flags", listing.ids, tables.synapses.read("flags", listing.ids) | PRESENT
+    )
     tables.loose.renew(listing)
     tables.announce(Change("add", "synapse", listing, new=weights))

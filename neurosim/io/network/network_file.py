@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 
 import neurosim.learning.structure.tiling
-import neurosim.models  # noqa: F401  (so that every kind of network is known)
+import neurosim.models
+import neurosim.models.willshaw  # noqa: F401  (so that every kind of network is known)
 from neurosim.checks import Array
 from neurosim.errors import FileError, NeurosimError
 from neurosim.files import replacing
@@ -68,7 +69,7 @@ def save(network: Network, path: str | os.PathLike[str]) -> None:
         for name, value in network.__getstate__().items():
             if type(value) is np.ndarray and not value.dtype.hasobject:
                 arrays[f"attribute.{name}"] = value
-            elif name != "tables":
+            elif name not in ("tables", "_function"):  # a memory keeps only the name of its rule
                 header["attributes"][name] = value
         _check_keys(header)
         header["arrays"] = sorted(arrays)

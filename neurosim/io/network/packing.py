@@ -15,9 +15,8 @@ from neurosim.clock import LATEST
 from neurosim.errors import NeurosimError
 from neurosim.graph import Network
 from neurosim.graph.schedules.spikes_in_flight import still_booked
-from neurosim.graph.storage.blocks import Block, Dense, Patches, Sparse, pair_numbers
+from neurosim.graph.storage.blocks import PRESENT, Block, Dense, Patches, Sparse, pair_numbers
 from neurosim.graph.storage.columns import Registry
-from neurosim.graph.storage.lookup import PRESENT
 from neurosim.graph.storage.models import model_columns
 from neurosim.graph.storage.past import BOOKED, CHANGE
 from neurosim.graph.storage.tables import Tables
@@ -42,7 +41,12 @@ def pack(tables: Tables) -> tuple[dict[str, Any], dict[str, Array]]:
         rules = np.union1d(rules, tables.synapses["rule"][tables.synapses["flags"] & PRESENT != 0])
     arrays |= {f"group.{index}": layout for index, layout in enumerate(tables.groups.values())}
     kinds: list[str] = []
-    for block in tables.all_blocks():
+    if factors := tables.synapses.factors:
+        arrays |= {
+            f"factors.{name}": factors.exceptions[name] for name in factors.exceptions.arrays
+        }
+        arrays |= {"factors.rows": factors.rows, "factors.scale": np.array(factors.scale)}
+    for block in () if factors else tables.all_blocks():
         if packed := _pack_block(tables, block):
             if "rule" in packed:
                 packed["rule"] = rules.searchsorted(packed["rule"]).astype(np.int32)
@@ -50,9 +54,7 @@ def pack(tables: Tables) -> tuple[dict[str, Any], dict[str, Array]]:
             kinds.append(
                 next((name for name, kind in KINDS.items() if isinstance(block, kind)), "sparse")
             )
-    noted = tables.listing() if tables.notes["synapse"] else None
-    if noted:
-        noted = noted.take(np.isin(noted.ids, list(tables.notes["synapse"])))
+    noted = tables.listing_of(np.array(sorted(tables.notes["synapse"]), np.int64))
     header = {
         "schedule": tables.schedule.name,
         "dtype": tables.dtype.name,
@@ -64,7 +66,7 @@ def pack(tables: Tables) -> tuple[dict[str, Any], dict[str, Array]]:
         "neuron notes": list(tables.notes["neuron"].items()),
         "synapse notes": [
             (source, target, tables.notes["synapse"][synapse])
-            for synapse, source, target in (np.transpose(noted).tolist() if noted else ())
+            for synapse, source, target in np.transpose(noted).tolist()
         ],
         "past": _pack_past(tables, arrays),
         "keeps ties": tables.keeps_ties,
@@ -137,6 +139,9 @@ def unpack(header: dict[str, Any], arrays: Mapping[str, Array], own: Iterable[An
     for name, array in arrays.items():
         prefix, _, column = name.rpartition(".")
         blocks.setdefault(prefix, {})[column] = array
+    if "factors" in blocks:
+        _require(not header["blocks"] and tables.schedule.has_energy, "its factors are malformed")
+        _unpack_factors(tables, blocks["factors"])
     for index, kind in enumerate(header["blocks"]):
         _unpack_block(tables, kind, blocks[f"block.{index}"])
     tables.notes["neuron"] = dict(header["neuron notes"])
@@ -185,6 +190,18 @@ def _unpack_past(tables: Tables, facts: dict[str, Any], changes: Any, booked: An
         in_order = (np.diff(rows["time"]) >= 0).all()
         _require(in_order and (found.pairs == pairs).all(), "a spike has no synapse")
         rows["synapse"] = found.ids
+
+
+def _unpack_factors(tables: Tables, packed: dict[str, Array]) -> None:
+    rows, scale = np.ascontiguousarray(packed["rows"], float), float(packed["scale"])
+    ids = _indices(packed["id"], len(rows) ** 2)
+    fits = rows.ndim == 2 and 0 < len(rows) <= tables.neurons.count and scale > 0
+    _require(fits and len(np.unique(ids)) == len(ids), "its factors are malformed")
+    tables.factorise(rows, scale)
+    factors: Any = tables.synapses.factors
+    factors.alive[:] = tables.neurons["present"][: len(rows)]
+    for name in ("weight", "flags"):
+        factors.write(name, ids, packed[name])
 
 
 def _unpack_block(tables: Tables, kind: str, packed: dict[str, Array]) -> None:

@@ -11,11 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
+import numpy as np
+
 from neurosim.checks import Array, check_count, check_option
 from neurosim.errors import FileError, NeurosimWarning, TooLargeError
 from neurosim.io.pictures.ink import Ink
 from neurosim.io.pictures.picture_files import (
     Conversion,
+    as_colour,
     as_grey,
     as_pattern,
     is_picture,
@@ -113,6 +116,8 @@ def read_pictures(
     *,
     max_pixels: int | None = None,
     ink: Literal["dark", "light"] = "dark",
+    colour: bool = False,
+    skip: PathLike | None = None,
 ) -> Pictures:
     """Read picture files in grey levels from 0 to 1, for a `DenseMemory`.
 
@@ -129,6 +134,10 @@ def read_pictures(
         With no `shape`, pictures are shrunk in proportion to at most this many pixels.
     ink : {"dark", "light"}, default "dark"
         With "dark", black is 1, as `plot` and `draw` show it. With "light", white is.
+    colour : bool, default False
+        Keep red, green and blue as a last axis, each from 0 (dark) to 1, whatever `ink` says.
+    skip : path, optional
+        A file to leave out of a folder, such as a cue that lies in it.
 
     Returns
     -------
@@ -146,7 +155,10 @@ def read_pictures(
     array([[0.8, 0.8]])
     """
     check_option("ink", ink, ["dark", "light"])
-    return Pictures(*_read_set(path, shape, max_pixels, Readers(partial(as_grey, ink=ink))))
+    if colour and np.iterable(shape) and np.shape(shape) == (3,):  # a colour memory's own shape
+        shape = tuple(shape)[:2]
+    readers = Readers(as_colour if colour else partial(as_grey, ink=ink))
+    return Pictures(*_read_set(path, shape, max_pixels, readers, skip))
 
 
 def read_cue(path: PathLike, shape: Shape, *, ink: Ink = "auto") -> Array:
@@ -205,11 +217,11 @@ def _read_set(
         check_count("max_pixels", max_pixels)
     paths = [Path(one) for one in ([path] if isinstance(path, str | os.PathLike) else path)]
     contents = _read_all(paths, size, max_pixels, readers, skip and Path(skip).resolve())
-    size = size or _common_shape({file: found[0][1].shape for file, found in contents})
+    size = size or _common_shape({file: found[0][1].shape[:2] for file, found in contents})
     check_room(sum(len(found) for _, found in contents), size)
     found: list[Named] = []
     for file, patterns in contents:
-        fits = all(pattern.shape == size for _, pattern in patterns)
+        fits = all(pattern.shape[:2] == size for _, pattern in patterns)
         found += patterns if fits else _read_file(file, size, None, readers)
     return [pattern for _, pattern in found], [name for name, _ in found]
 

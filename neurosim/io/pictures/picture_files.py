@@ -61,6 +61,14 @@ def as_grey(frame: Image.Image, shape: tuple[int, int], ink: Ink) -> Array:
     return np.clip(light if ink == "light" else 1 - light, 0, 1)
 
 
+def as_colour(frame: Image.Image, shape: tuple[int, int]) -> Array:
+    """Each pixel's red, green and blue, from 0 to 1, over white paper."""
+    if Image.getmodebase(frame.mode) == "L" and frame.mode != "P":
+        return as_grey(frame, shape, "light")[..., None].repeat(3, axis=2)
+    whole = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
+    return np.asarray(whole.convert("RGB").resize(shape[::-1], Image.Resampling.BOX)) / 255
+
+
 def _converted(
     frame: Image.Image, shape: tuple[int, int] | None, max_pixels: int | None, convert: Conversion
 ) -> Array:

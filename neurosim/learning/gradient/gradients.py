@@ -28,9 +28,9 @@ from neurosim.engine.sharing import sharing
 from neurosim.errors import NeurosimError
 from neurosim.graph import Activation, Network, Neuron, Synapse, Synapses
 from neurosim.graph.network import SomeNeurons
+from neurosim.graph.storage.blocks import FROZEN, PRESENT
 from neurosim.graph.storage.changes import exclusive
 from neurosim.graph.storage.columns import aligned_zeros
-from neurosim.graph.storage.lookup import FROZEN, PRESENT
 from neurosim.graph.storage.models import model_of
 from neurosim.graph.storage.tables import Tables
 

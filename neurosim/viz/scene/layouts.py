@@ -153,7 +153,7 @@ def _hops(net: Network) -> Array:
 
 def _outline(net: Network) -> nx.DiGraph:
     """A stock graph of the neurons' ids, with enough of the synapses to arrange them by."""
-    (_, sources, targets), paired = strongest(net.tables, net.tables.synapses["weight"], 10_000)
+    (_, sources, targets), paired = strongest(net.tables, 10_000)
     graph = nx.empty_graph(net.neurons.ids.tolist(), nx.DiGraph)
     graph.add_edges_from(np.column_stack([sources, targets]).tolist())
     graph.add_edges_from(np.column_stack([targets, sources])[paired].tolist())

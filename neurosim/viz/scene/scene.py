@@ -14,7 +14,7 @@ from neurosim.graph.storage.blocks import pair_numbers
 from neurosim.viz.colours import synapse_colours
 from neurosim.viz.scene.layouts import Layout, arrange
 from neurosim.viz.scene.paths import GENTLE, MAX_AVOIDED, WIDE, roomiest, route
-from neurosim.viz.scene.strongest import strongest
+from neurosim.viz.scene.strongest import MOST_SEARCHED, strongest
 
 MAX_LINES = 600  # unless more are asked for
 MAX_NAMED = 32  # neurons
@@ -110,9 +110,9 @@ class Scene:
         models = [tables.models[kind] for kind in tables.neurons["activation"][self.ids].tolist()]
         self.marked_models = {str(m): m.inscription for m in models if m.inscription}
 
-        column = tables.synapses["weight"] if values is None else values
-        self.lines, self.paired = strongest(tables, column, limit)
-        self.values, self.delays = column[self.lines.ids], tables.delay_of(self.lines.ids)
+        self.lines, self.paired = strongest(tables, limit, values)
+        ids, self.delays = self.lines.ids, tables.delay_of(self.lines.ids)
+        self.values = tables.synapses.read("weight", ids) if values is None else values[ids]
         shares = self.values / (np.abs(self.values).max(initial=0) or 1)
         crowding = float(np.clip(6 / np.sqrt(len((within or self).values) + 1), 0.3, 1))
         self.colours = synapse_colours(shares)
@@ -229,6 +229,8 @@ def _note(net: Network, shown: int) -> str:
         return ""
     if net.tables.patches:
         return f"{share}: each layer's strongest, and each filter at one place"
+    if net.tables.synapses.factors and len(net.neurons) > MOST_SEARCHED:
+        return f"{share}: the strongest among {MOST_SEARCHED:,} neurons"
     return f"the strongest {share}"
 
 

@@ -119,7 +119,7 @@ class Live:
         timeline.end = max(timeline.end, self.stages[-1]["at"])
         charts, is_memory = charts_of(trace), isinstance(net, Hopfield)
         if isinstance(net, Hopfield):
-            charts += as_data(overlaps(trace, net.patterns, tuple(net.patterns.names)))
+            charts += as_data(overlaps(trace, net._stored()))
         scenery = {} if self.is_sent else {"map": self.map, "stages": list(self.stages)}
         self.is_sent = True
         heat = {"value": simulation.temperature, "most": max(self.hottest, simulation.temperature)}
@@ -161,13 +161,15 @@ class Live:
         if self.focus is None:
             return []
         tables, listing = self.net.tables, self.net.tables.entering(self.focus)
-        strength = np.abs(tables.synapses["weight"][listing.ids])
+        strength = np.abs(tables.synapses.read("weight", listing.ids))
         listing = listing.take(np.argsort(-strength)[:MAX_INCOMING])
         return synapses_of(self.net, listing, tables.get_synapses(listing.ids, "symmetric"))
 
     def _hottest(self) -> float:
         """The top of the temperature's slider: twice a neuron's typical input."""
-        weights = self.net.tables.synapses["weight"]
+        columns = self.net.tables.synapses
+        few = columns.factors  # F Fᵀ and Fᵀ F have the same norm
+        weights = few.scale * few.rows.T @ few.rows if few else columns["weight"]
         typical = float(np.linalg.norm(weights)) / math.sqrt(max(1, len(self.net.neurons)))
         return float(f"{2 * typical:.1g}") or 1.0
 

@@ -39,7 +39,7 @@ def stage_of(
 ) -> Data:
     """The network as it is wired from the time `at` on, with the strongest `held` synapses."""
     tables, neurons = net.tables, net.tables.neurons
-    kept, paired = strongest(tables, tables.synapses["weight"], held)
+    kept, paired = strongest(tables, held)
     count = len(kept.ids) + int(paired.sum())
     note = f"Showing {scene.note}." if scene.note else ""
     if held and count < len(net.synapses):
@@ -68,7 +68,7 @@ def stage_of(
 def synapses_of(net: Network, listing: Listing, paired: Array) -> list[list[object]]:
     """Rows of source, target, weight, delay, and whether the row stands for a symmetric pair."""
     ids, sources, targets = listing
-    weights, delays = net.tables.synapses["weight"][ids], net.tables.delay_of(ids)
+    weights, delays = net.tables.synapses.read("weight", ids), net.tables.delay_of(ids)
     columns = sources.tolist(), targets.tolist(), numbers(weights), delays.tolist(), paired.tolist()
     return [list(row) for row in zip(*columns, strict=True)]
 

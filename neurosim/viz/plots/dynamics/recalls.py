@@ -102,9 +102,9 @@ def _show_course(
 def _show_overlaps(ax: Axes, recall: Recall, pixels: Array) -> None:
     """The patterns nearest to the result, and the one nearest to the cue, get names."""
     trace, stored = recall.trace, recall.stored
-    times = moments(trace, 300)
+    times = moments(trace, int(np.clip(5_000_000 // len(pixels), 10, 300)))
     states = np.nan_to_num(states_at(trace, times, pixels))
-    times, overlaps = held(trace, times, states @ stored.patterns.T / stored.pixels)
+    times, overlaps = held(trace, times, stored.overlaps(states))
     ranking = np.argsort(-np.abs(recall.overlaps), kind="stable").tolist()
     at_first = np.argsort(-np.abs(overlaps[0]), kind="stable").tolist()
     named = list(dict.fromkeys([*ranking[:3], *at_first[:1]]))
