@@ -74,8 +74,8 @@ small = ns.Hopfield(200); small.store([1, 0] * 100); small.recall(ns.occlude([1,
 threadpool_limits(1)
 letters, times = ns.alphabet(int(sys.argv[1])), [time.perf_counter()]
 memory = ns.Hopfield(letters.shape); memory.store(letters); times.append(time.perf_counter())
-for cue in (ns.add_noise(letters["R"], 0.3, 0), ns.occlude(letters["R"])):
-    assert memory.recall(cue, 0).finding == "exact recall of 'R'"
+for cue in (ns.add_noise(letters["K"], 0.3, 0), ns.occlude(letters["K"], "right")):
+    assert memory.recall(cue, 0).finding == "exact recall of 'K'"
     times.append(time.perf_counter())
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
 cells = [f"{after - before:.3g} s" for before, after in zip(times, times[1:])]

@@ -61,10 +61,12 @@ def projection(patterns: Array) -> LowRank:
     if len(patterns) > patterns.shape[1]:
         patterns = np.linalg.qr(patterns.astype(float)).R  # fewer rows with the same span
     basis = hebb(patterns).factors
-    for _ in range(2):  # the second time mends the rounding of the first
+    for _ in range(2):
         sizes, directions = np.linalg.eigh(basis.T @ basis)
         kept = sizes > 1e-12 * sizes[-1]
         basis = basis @ (directions[:, kept] / np.sqrt(sizes[kept]))
+        if sizes[0] > sizes[-1] / 20:  # or else a second pass mends the rounding of the first
+            break
     return LowRank(basis, 1.0)
 
 

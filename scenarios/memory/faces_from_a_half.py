@@ -34,7 +34,7 @@ def cartoon():
 if len(sys.argv) > 1:
     faces = ns.Patterns(ns.binarize(ns.read_pictures(sys.argv[1], shape)))
 else:
-    faces = ns.Patterns([cartoon() for _ in range(50)])
+    faces = ns.Patterns([cartoon() for _ in range(100)])
 memory, cues = ns.Hopfield(shape), ns.occlude(faces, "bottom")
 
 for rule in ("hebb", "projection"):
@@ -55,5 +55,5 @@ ns.plot(results[0]).savefig("faces_from_a_half.png")
 
 # Try this:
 # - Hide the left half. Why is that easier for these faces?
-# - Store 300 cartoons. How many are still completed?
+# - Store only 20 cartoons. Does the plain run still fail?
 # - Hide 90% of each face, with share=0.9. Is the result a face that was stored?

@@ -12,8 +12,9 @@ import numpy as np
 from neurosim.checks import Array
 from neurosim.engine.settling.circuit import summed_inputs
 from neurosim.graph.storage.tables import Tables
+from neurosim.neurons.threshold import energy_share
 
-MOST_STEPS = 300
+MOST_STEPS, MOST_GUESSES = 300, 3
 SURE = 0.9  # once every neuron is this near to a side, there is nothing left to wait for
 
 
@@ -33,19 +34,45 @@ class Relaxation(NamedTuple):
         return cls(margins, 0.9 / max(size, 1.0))
 
     def steps(self, tables: Tables, state: Array, unknown: Array) -> list[Array]:
-        """The unknown neurons' states near the start, midway and at the end.
+        """The unknown neurons' states near the start, a little later, and at the end.
 
-        Each step goes down the graded network's energy, with Nesterov's momentum.
+        The known ones may leave a flat valley floor, on which some stay grey. Then the greyest is
+        held on and held off in turn, and the way that leads to the lower energy is kept.
         """
-        ahead, margins, values = state[None].copy(), self.margins[unknown], state[unknown]
-        seen = []
+        *early, values = self._descend(tables, state, unknown)
+        best, free = state.copy(), unknown
+        best[unknown] = values
+        lowest = _energy(tables, np.sign(best))
+        for _ in range(MOST_GUESSES):
+            sizes = np.abs(best[free])
+            if len(free) < 2 or sizes.min() > SURE:
+                break
+            greyest, free, start = free[sizes.argmin()], np.delete(free, sizes.argmin()), best
+            for side in (1, -1):
+                trial = start.copy()
+                trial[greyest] = side
+                trial[free] = self._descend(tables, trial, free)[-1]
+                if (energy := _energy(tables, np.sign(trial))) < lowest - 1e-9 * abs(lowest):
+                    best, lowest = trial, energy
+            if best is start:
+                break
+        return [*early, best[unknown]]
+
+    def _descend(self, tables: Tables, state: Array, free: Array) -> list[Array]:
+        """Each step goes down the graded network's energy, with Nesterov's momentum."""
+        ahead, margins, values, seen = state[None].copy(), self.margins[free], state[free], []
         for step in range(1, MOST_STEPS + 1):
-            now = ahead[0, unknown]
-            pull = summed_inputs(tables, ahead)[0, unknown] / margins - now
+            now = ahead[0, free]
+            pull = summed_inputs(tables, ahead)[0, free] / margins - now
             before, values = values, np.clip(now + self.rate * pull, -1, 1)
-            ahead[0, unknown] = values + (step - 1) / (step + 2) * (values - before)
+            ahead[0, free] = values + (step - 1) / (step + 2) * (values - before)
             if np.abs(values).min() > SURE or np.abs(values - before).max() < 1e-4:
                 break
             if step in (1, 4):
                 seen.append(values)
         return [*seen, values]
+
+
+def _energy(tables: Tables, state: Array) -> float:
+    inputs = summed_inputs(tables, state[None])[0]
+    return float(energy_share(state, inputs, tables.neurons["bias"]).sum())
