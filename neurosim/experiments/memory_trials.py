@@ -13,6 +13,7 @@ from neurosim.learning.storage import StorageRule
 from neurosim.models import Hopfield
 from neurosim.neurons.threshold import reaches
 from neurosim.patterns import Patterns, add_noise, random_patterns
+from neurosim.patterns.collection import check_room
 
 RECALLED = 0.9  # the overlap from which a pattern counts as recalled
 _spare = threading.local()
@@ -30,7 +31,8 @@ def random_memory(
     if orthogonal:  # each way in which the patterns can agree on a pixel comes as often
         patterns = Patterns(rng.permutation(size) >> np.arange(count)[:, None] & 1)
     else:
-        patterns = random_patterns(count, size, rng)
+        check_room(count, (size,))
+        patterns = Patterns(rng.integers(2, size=(count, size), dtype=bool))
     memory.store(patterns, rule, warn=False, replace=True)
     return memory
 
@@ -44,9 +46,7 @@ def recall_trial(
     stored = memory._stored()
     chosen = rng.permutation(len(stored.names))[:cues]
     wanted = stored.patterns[chosen]
-    results = memory.recall_many(
-        [add_noise(np.where(pattern > 0, 1, -1), noise, rng) for pattern in wanted], rng
-    )
+    results = memory.recall_many(add_noise(Patterns(wanted > 0), noise, rng), rng)
     overlaps = np.array(
         [
             stored.overlaps(r.state.ravel(), p[None]).item()

@@ -55,14 +55,15 @@ class Memory(Network):
         rows, count = self._coded(patterns), 0 if replace else len(self._names)
         given = getattr(patterns, "names", None) if names is None else names
         taken = set(self._names[:count])
-        if given is None or (names is None and given == tuple(map(str, range(len(rows))))):
+        if given is None or (
+            count and names is None and given == tuple(map(str, range(len(rows))))
+        ):
             given = islice((str(k) for k in numbers(count) if str(k) not in taken), len(rows))
         new = [given] if isinstance(given, str) else list(map(str, given))
         if len(new) != len(rows):
             raise NeurosimError(f"There are {len(rows)} patterns but {len(new)} names.")
-        return np.concatenate(
-            [self._patterns[:count], rows]
-        ) if count else rows.copy(), self._names[:count] + new
+        patterns = np.concatenate([self._patterns[:count], rows]) if count else rows.copy()
+        return patterns, self._names[:count] + new
 
     def _learn(self, patterns: Array, names: list[str]) -> None:
         """Hold these patterns, and no others."""

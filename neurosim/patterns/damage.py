@@ -96,6 +96,8 @@ def occlude(pattern: ArrayLike, side: Side = "bottom", share: float = 0.5) -> Ar
 def _pixels(pattern: ArrayLike) -> tuple[Array, range, bool]:
     """A copy, the axes of one pattern's rows and columns, and whether it is grey or colour."""
     values = np.atleast_1d(unmasked(pattern, "pattern"))
+    if type(pattern) is Patterns:
+        return values, range(1, values.ndim), False
     is_grey = isinstance(pattern, Pictures) or has_grey_levels(values)
     is_colour = (
         is_grey and values.shape[-1] == 3 and values.ndim > 2 + isinstance(pattern, Patterns)

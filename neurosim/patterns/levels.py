@@ -17,6 +17,8 @@ def as_bipolar(values: ArrayLike, name: str = "patterns") -> Array:
     >>> as_bipolar([255, 0, 255])
     array([ 1., -1.,  1.])
     """
+    if type(values) is np.ndarray and values.dtype == bool:
+        return np.asarray(2 * values.astype(np.int8) - 1, float)
     array = as_finite(name, unmasked(values, name))
     if array.size == 0:
         return array.copy()
