@@ -94,7 +94,10 @@ def capacity(
     names = [rules] if isinstance(rules, str) or callable(rules) else list(rules)
     labels = dict(zip(names, map(name_of_rule, names), strict=True))
     if len(set(labels.values())) < len(labels):
-        raise NeurosimError("Two of the rules have one name, so their curves would be mixed up.")
+        raise NeurosimError(
+            "Two of the rules have one name, so their curves would be mixed up. Write each with "
+            "def, under a name of its own."
+        )
     if len(sizes) > 1 and len(names) > 1:
         raise NeurosimError(
             "capacity compares several sizes or several rules, but not both at once."

@@ -10,7 +10,7 @@ from neurosim.graph.handle import Handle, one_each, snapshot
 from neurosim.graph.schedules.spiking import potentials
 from neurosim.graph.storage.models import model_columns, model_of, pool_of
 from neurosim.graph.storage.tables import LONE_POOL, Tables
-from neurosim.neurons import BUILT_IN, AnyActivation, as_given
+from neurosim.neurons import BUILT_IN, Activation, AnyActivation, GradedModel, as_given
 from neurosim.neurons.model import NeuronModel
 from neurosim.neurons.sources import SpikeTimes
 
@@ -43,6 +43,14 @@ def checked_model(tables: Tables, activation: Any, name: str) -> NeuronModel:
             )
         check_option("activation", activation, BUILT_IN)
         activation = BUILT_IN[activation]
+    if isinstance(activation, GradedModel) and not (
+        isinstance(activation, Activation) or activation in BUILT_IN.values()
+    ):
+        raise NeurosimError(
+            f"The kernels know only the models in neurosim/neurons/__init__.py, and "
+            f"{type(activation).__name__} is not named there. In a script, use "
+            "ns.Activation(name, function, derivative)."
+        )
     if not isinstance(activation, schedule.accepts):
         raise NeurosimError(
             f"{name!r} cannot be a {activation} neuron in a {schedule} network. {schedule.advice}"
@@ -176,12 +184,12 @@ class Neurons(Handle):
     def freeze(self) -> None:
         """Keep learning away from the bias and the incoming weights."""
         with self.network.tables.writing():
-            self.frozen = self.incoming.frozen = True
+            self.incoming.frozen = self.frozen = True
 
     def unfreeze(self) -> None:
         """Let learning change the bias and the incoming weights again."""
         with self.network.tables.writing():
-            self.frozen = self.incoming.frozen = False
+            self.incoming.frozen = self.frozen = False
 
 
 class Neuron(Neurons):

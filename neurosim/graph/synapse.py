@@ -378,13 +378,8 @@ class AllSynapses(Synapses):
 
     def __getitem__(self, which: Any) -> Any:
         factors = self.network.tables.synapses.factors
-        if (
-            factors
-            and isinstance(which, int | np.integer)
-            and factors.count() == factors.size**2 - factors.size
-        ):
-            source, place = divmod(range(len(self))[which], factors.size - 1)  # with no listing
-            target = place + (place >= source)
+        if factors and isinstance(which, int | np.integer):
+            source, target = factors.ends_of(range(len(self))[which])
             return Synapse(self.network, source * factors.size + target, source, target)
         if isinstance(which, int | np.integer):  # likely one of many, so the listing is kept
             row = self.network.tables.from_structure(Tables.listing).take(which)  # type: ignore[arg-type]

@@ -25,7 +25,12 @@ def live_graph(network: "Network") -> nx.DiGraph:
     graph._succ = ByNeuron(network, partial(Neighbours, outgoing=True))
     graph._pred = ByNeuron(network, partial(Neighbours, outgoing=False))
     graph.__networkx_cache__ = None  # networkx would not know when to clear it
+    graph.size = partial(_size, network)  # networkx would count the edges one by one
     return graph
+
+
+def _size(network: "Network", weight: str | None = None) -> float:
+    return len(network.synapses) if weight is None else nx.DiGraph.size(network.graph, weight)
 
 
 def _belongs(network: "Network", node: object) -> bool:

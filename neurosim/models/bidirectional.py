@@ -115,7 +115,7 @@ class Bidirectional(Hopfield):
             As for `store`. By default the last one given, and at first "margin". Kosko's own
             rule is "hebb".
         names : iterable of str, optional
-            One for each pair. By default, those of `left` if it has any, or else the indices.
+            One for each pair. By default, those of `left`, or of `right`, or else the indices.
         warn : bool, default True
             Give a `NeurosimWarning` if the weights do not hold every pair.
         """
@@ -124,12 +124,11 @@ class Bidirectional(Hopfield):
             raise NeurosimError(
                 f"There are {len(lefts)} patterns on the left but {len(rights)} on the right."
             )
-        self.store(
-            np.hstack([lefts, rights]),
-            rule,
-            names=getattr(left, "names", None) if names is None else names,
-            warn=warn,
-        )
+        if names is None:
+            numbers = tuple(map(str, range(len(lefts))))
+            given = (getattr(side, "names", numbers) for side in (left, right))
+            names = next((own for own in given if own != numbers), None)
+        self.store(np.hstack([lefts, rights]), rule, names=names, warn=warn)
 
     def associate(
         self,

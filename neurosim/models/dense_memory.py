@@ -7,6 +7,7 @@ pixels v become the mean of the patterns under it (Krotov and Hopfield 2021; Ram
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +21,7 @@ from neurosim.checks import Array, as_finite, as_numbers, check_count, check_num
 from neurosim.engine import Simulation
 from neurosim.engine.settling.circuit import summed_inputs
 from neurosim.engine.settling.runs import run_of
-from neurosim.errors import NeurosimError
+from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.graph import Group
 from neurosim.graph.handle import counted, snapshot
 from neurosim.graph.network import Shape
@@ -205,7 +206,15 @@ class DenseMemory(Memory):
                 f"there are {len(rows)} and {len(self._names)}."
             )
         limit, unknown, size = check_count("limit", limit), np.isnan(rows[0]), rows.shape[1]
-        start = np.where(unknown, self._patterns.mean(axis=0), rows[0])
+        mean, low, high = self.tables.from_values(_levels, self)
+        start = np.where(unknown, mean, rows[0])
+        if abs(start.mean() - mean.mean()) > 5 * (high - low) > 0:
+            warnings.warn(
+                f"The cue runs from {start.min():g} to {start.max():g}, but the patterns from "
+                f"{low:g} to {high:g}. The nearest may be the wrong one: give the cue their scale.",
+                NeurosimWarning,
+                stacklevel=2,
+            )
         pixels.state = np.where(pixels.clamped, pixels.state, start[pixels.ids])
         self.tables.forget_past()
         gaps, held = (
@@ -284,6 +293,10 @@ class DenseMemory(Memory):
 
     def _facts(self) -> list[str]:
         return [f"{counted(len(self._names), 'pattern')} stored"]
+
+
+def _levels(_: Tables, memory: DenseMemory) -> tuple[Array, float, float]:
+    return memory._patterns.mean(axis=0), memory._patterns.min(), memory._patterns.max()
 
 
 def _spreads(tables: Tables, memory: DenseMemory) -> Array:

@@ -226,7 +226,7 @@ class Hopfield(Memory):
         """Name patterns for recalls to be compared with, and leave the weights alone.
 
         That suits weights that were set by hand, or learnt during a run. They follow any stored
-        patterns in a result's `overlaps`, and replace those of an earlier call.
+        patterns in a result's `overlaps`, and replace those of an earlier call; `[]` drops them.
 
         Parameters
         ----------

@@ -180,7 +180,8 @@ class Recall:
             return f"{self.verdict} recall of {self.name!r}"
         if self.nearest is None:
             return "no pattern is stored"
-        return f"spurious state, nearest to {self.name!r} with overlap {self.overlap:.3f}"
+        digits = 3 if abs(self.overlap) < 0.9995 else 6
+        return f"spurious state, nearest to {self.name!r} with overlap {self.overlap:.{digits}f}"
 
     @property
     def course(self) -> str:

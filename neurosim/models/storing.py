@@ -33,7 +33,11 @@ def apply_rule(rule: Any, pixels: Group, patterns: Array) -> Array | LowRank:
         return LOW_RANK[rule](left)
     check_whole(count * count)
     if callable(rule):
-        weights = as_finite(f"The weights from {name_of_rule(rule)}", rule(left.astype(float)))
+        if (given := rule(left.astype(float))) is None:
+            raise NeurosimError(
+                f"{name_of_rule(rule)} returned nothing. It must return the weights."
+            )
+        weights = as_finite(f"The weights from {name_of_rule(rule)}", given)
         if weights.shape != (count, count):
             raise NeurosimError(
                 f"{name_of_rule(rule)} must return weights of shape {(count, count)}, not "

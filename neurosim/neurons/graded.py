@@ -52,7 +52,7 @@ class Logistic(GradedModel):
 
     @staticmethod
     def function(input: Any) -> Any:
-        return ONE / (expm1(-input) + ONE + ONE)
+        return ONE / (expm1(-input) + ONE + ONE)  # e⁻ˣ is expm1(−x) + 1
 
     @staticmethod
     def slope(output: Any) -> Any:

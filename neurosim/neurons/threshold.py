@@ -13,12 +13,6 @@ import numpy as np
 from neurosim.neurons.model import GradedModel
 
 
-def tie_width(strength: Any, terms: Any = 1, itemsize: int = 8) -> Any:
-    """How far rounding may move a sum of so many floats, whose magnitudes add up to `strength`."""
-    share = 1e-12 if itemsize == 8 else 4e-7 + 1.5e-8 * np.minimum(terms, 256)
-    return share * strength + 1e-300
-
-
 def reaches(input: Any, tie: Any) -> Any:
     """Whether an input is at least 0. A tie counts, unless its width is given as negative."""
     return input >= -tie
@@ -44,6 +38,12 @@ def fire(
 def energy_share(state: Any, input: Any, bias: Any) -> Any:
     """A neuron's share of E = −½ Σ w_ij s_i s_j − Σ b_i s_i, given its input b_i + Σ w_ij s_j."""
     return -0.5 * state * (input + bias)
+
+
+def tie_width(strength: Any, terms: Any = 1, itemsize: int = 8) -> Any:
+    """How far rounding may move a sum of so many floats, whose magnitudes add up to `strength`."""
+    share = 1e-12 if itemsize == 8 else 4e-7 + 1.5e-8 * np.minimum(terms, 256)
+    return share * strength + 1e-300
 
 
 class Step(GradedModel):

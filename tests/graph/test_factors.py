@@ -143,7 +143,20 @@ def test_a_billion_synapses_are_edited_recalled_drawn_and_saved_in_little_room(t
         lambda: ns.anneal(loaded),
         lambda: loaded.store([], "storkey"),
         lambda: loaded.connect(loaded[0, 0], loaded[9, 9]),
+        lambda: setattr(loaded.synapse((7, 7), (2, 2)), "delay", 1),
+        lambda: loaded.groups["pixels"].freeze(),
     ):
         with pytest.raises(TooLargeError, match=r"1,049,\d+,\d+ synapses.* GB"):
             job()
+    assert not loaded.tables.longest_delay and not loaded[5, 5].frozen
+    assert loaded.graph.number_of_edges() == len(loaded.synapses) and loaded.synapses[5].exists
     assert loaded.recall(letters["O"]).verdict == "exact"
+
+
+def test_indexing_skips_what_was_removed():
+    memory = ns.Hopfield(200)
+    memory.store(ns.random_patterns(3, 200, seed=0))
+    memory.remove([memory.neurons[1], *(memory.synapses[k] for k in (3, 4, 900))])
+    places = [*range(1200), -1]
+    found = [memory.synapses[k].id for k in places]
+    assert memory.tables.synapses.factors and found == list(memory.synapses.listing().ids[places])

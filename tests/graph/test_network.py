@@ -272,3 +272,11 @@ def test_ten_thousand_random_edits_agree_with_the_oracle():
             ns.Simulation(net, order="sequential").run(until=1)
             oracle.sweep()
             assert net.state.tolist() == oracle.state
+
+
+def test_a_model_that_the_kernels_do_not_know_is_refused():
+    class Twice(ns.neurons.GradedModel):
+        name, function = "linear", staticmethod(lambda input: 2 * input)
+
+    with pytest.raises(ns.NeurosimError, match="Twice is not named there"):
+        ns.mlp([2, 2, 1], Twice())

@@ -244,3 +244,10 @@ def test_many_separate_magnets_are_each_sampled_rightly():
     samples = ns.Boltzmann.from_ising(couplings, 0.04).sample(6000, seed=0)
     up = (samples.reshape(-1, 20, 10).sum(axis=2) > 0).mean(axis=0)
     assert abs(up - 1 / (1 + np.exp(-0.8))).max() < 0.12
+
+
+def test_a_handful_of_patterns_get_codes_enough():
+    """From small weights, these 16 hidden neurons make only two of the three distinctions."""
+    patterns = 1 * (np.asarray(ns.random_patterns(4, 100, seed=1)) > 0)
+    machine = ns.Boltzmann(100, 16, restricted=True, seed=0).fit(patterns, seed=0)
+    assert machine.log_likelihood(patterns) > -np.log(4) - 0.5

@@ -117,3 +117,16 @@ def test_a_dense_memory_of_grey_pictures(tmp_path):
     )
     assert result.finding == "exact recall of 'd'" and result.state == pytest.approx(pictures[3])
     assert len(memory.groups["hidden"]) == 4 and memory.recall(pictures[1]).name != "b"
+
+
+def test_a_pair_is_named_by_whichever_side_has_names():
+    memory = ns.Bidirectional(30, LETTERS.shape)
+    memory.store_pairs(ns.random_patterns(3, 30, seed=0), LETTERS[:3])
+    assert memory.associate(right=LETTERS["B"], seed=0).name == "B"
+
+
+def test_a_dense_memory_points_out_a_cue_on_another_scale():
+    pictures, memory = np.random.default_rng(0).random((5, 30)), ns.DenseMemory(30)
+    memory.store(pictures)
+    with pytest.warns(ns.NeurosimWarning, match="their scale"):
+        memory.recall(255 * pictures[0])

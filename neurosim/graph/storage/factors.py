@@ -91,6 +91,16 @@ class Factors:
         left, ids = int(self.alive.sum()), self.living_exceptions().ids
         return left * (left - 1) - int(np.count_nonzero(self.read("flags", ids) & PRESENT == 0))
 
+    def ends_of(self, place: int) -> tuple[int, int]:
+        """The source and target of the synapse at this place among those that are present."""
+        left, edited = np.flatnonzero(self.alive), self.living_exceptions()
+        cut = edited.take(self.read("flags", edited.ids) & PRESENT == 0)
+        rows, columns = left.searchsorted(cut.sources), left.searchsorted(cut.targets)
+        gaps = rows * (len(left) - 1) + columns - (columns > rows)
+        place += int((gaps - np.arange(len(gaps))).searchsorted(place, "right"))
+        row, column = divmod(place, len(left) - 1)
+        return int(left[row]), int(left[column + (column >= row)])
+
     def living_exceptions(self) -> Listing:
         """Those between neurons that are present, in order."""
         ids = np.sort(self.exceptions["id"])

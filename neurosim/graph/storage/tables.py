@@ -261,6 +261,8 @@ class Tables(Lookup, Announcer):
     def _write_delay(self, rows: int | slice | Array, delay: Any) -> None:
         distinct: Any
         distinct, which = ([delay], 0) if np.isscalar(delay) else np.unique_inverse(delay)
+        if "delay" not in self.synapses and any(distinct):  # first, as it may be refused
+            self.synapses.add_column("delay", np.int32)
         for value in map(float, distinct):
             if value not in self._delay_numbers:
                 self._delay_numbers[value] = len(self.delays)
@@ -268,9 +270,7 @@ class Tables(Lookup, Announcer):
                 if value > self.past.reach:
                     self.past.trim()  # now, so that what is kept does not depend on the last trim
                     self.past.reach = value
-        if self.longest_delay:
-            if "delay" not in self.synapses:
-                self.synapses.add_column("delay", np.int32)
+        if "delay" in self.synapses:
             self.synapses["delay"][rows] = np.take(
                 [self._delay_numbers[d] for d in distinct], which
             )

@@ -45,7 +45,16 @@ def fit(
     is_small, low = len(layers.visible) * len(layers.hidden) <= SMALL, layers.low[layers.visible]
     if method is None:
         method = _default_method(layers, rows, size, is_small, k)
-        if method == "adam" and not layers.bias.any() and abs(layers.machine().weights).max() < 0.1:
+        # Resampling parts many patterns better by itself, but gives a handful too few codes.
+        is_handful = method == "resampling" and (
+            3 * len(np.unique(rows[:FEW], axis=0)) <= len(layers.hidden)
+        )
+        is_new = not layers.bias.any()
+        if (
+            (method == "adam" or is_handful)
+            and is_new
+            and abs(layers.machine().weights).max() < 0.1
+        ):
             layers.head_start = _detectors(rows, len(layers.hidden), low[0], rng)
     k = (20 if is_small else 1) if k is None else k
     learner = _learner(layers, rows, size, method, k, rng)
