@@ -18,10 +18,10 @@ def reaches(input: Any, tie: Any) -> Any:
     return input >= -tie
 
 
-def fire(
+def turns_on(
     input: Any, state: Any, low: Any, tie: Any, keeps: bool, temperature: float, noise: Any
 ) -> Any:
-    """The new state of a two-level neuron: 1 with probability 1 / (1 + exp(−ΔE / T)), else `low`.
+    """Whether a neuron whose levels are `low` and 1 turns on: with chance 1 / (1 + exp(−ΔE / T)).
 
     ΔE = (1 − low) × input is the energy that being on saves. Comparing it with T × logistic noise
     gives that probability and cannot overflow. At T = 0 this is Hopfield's rule (1982).
@@ -32,7 +32,14 @@ def fire(
     if keeps and temperature == 0:
         tie = tie - 2.0 * tie * ((state == low) | ((state != 1.0) & (noise > 0.0)))
     gap = 1.0 - low
-    return low + gap * reaches(gap * input - temperature * noise, gap * tie)
+    return reaches(gap * input - temperature * noise, gap * tie)
+
+
+def fire(
+    input: Any, state: Any, low: Any, tie: Any, keeps: bool, temperature: float, noise: Any
+) -> Any:
+    """Its new state, 1 or `low`."""
+    return low + (1.0 - low) * turns_on(input, state, low, tie, keeps, temperature, noise)
 
 
 def energy_share(state: Any, input: Any, bias: Any) -> Any:

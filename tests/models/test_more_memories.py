@@ -1,3 +1,5 @@
+import tracemalloc
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -130,3 +132,14 @@ def test_a_dense_memory_points_out_a_cue_on_another_scale():
     memory.store(pictures)
     with pytest.warns(ns.NeurosimWarning, match="their scale"):
         memory.recall(255 * pictures[0])
+
+
+def test_a_short_recall_takes_no_room_for_a_long_run():
+    memory = ns.DenseMemory(LETTERS.shape)
+    memory.store(LETTERS)
+    memory.recall(LETTERS["A"])
+    tracemalloc.start()
+    memory.recall(LETTERS["B"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e6

@@ -17,10 +17,15 @@ class Stepper:
     def __init__(self, tables: Tables) -> None:
         self.tables, self.plan, size = tables, tables.from_structure(plan), tables.neurons.count
         self.most = max(self.plan.memory, 1 + STEP_VALUES // size) if self.plan.memory else 1
-        self.work = workspace(tables, self.plan, 2 * self.most, 1, keeps=True)
-        self.values, self.summed = (rows.reshape(-1, size) for rows in self.work[:2])
+        self._make_room(min(self.most, max(self.plan.memory, 16)))
         self.row = 0  # the first of the past steps in `values`
         self.step: float | None = None  # the time of the step after those; None if they are stale
+
+    def _make_room(self, steps: int) -> None:
+        """It grows as steps are asked for, since most runs are over in a few."""
+        self.room, self.work = steps, workspace(self.tables, self.plan, 2 * steps, 1, keeps=True)
+        size = self.tables.neurons.count
+        self.values, self.summed = (rows.reshape(-1, size) for rows in self.work[:2])
 
     def forget(self) -> None:
         """The past has been amended, and must be read again."""
@@ -31,8 +36,11 @@ class Stepper:
         tables, memory, count = self.tables, self.plan.memory, max(1, min(count, self.most))
         if step != self.step:
             self.values[:memory], self.row, self.step = read_past(tables, step, memory), 0, step
-        elif self.row >= self.most:
-            self.values[:memory], self.row = self.values[self.row : self.row + memory], 0
+        if max(self.row + 1, count) > self.room:
+            past = self.values[self.row : self.row + memory]
+            if count > self.room:
+                self._make_room(min(self.most, 2 * count))
+            self.values[:memory], self.row = past, 0
         inputs = tables.neurons["state"][self.plan.inputs].astype(tables.dtype)
         X = for_kernel(inputs[None, None].repeat(count, axis=1))
         work = self.work._replace(values=self.values[self.row :].ravel())

@@ -114,7 +114,13 @@ def callback(function: Any, signature: Any, cache: bool) -> Any:
 # The plain functions that kernels share with the rest of the package.
 for _function in (
     *(clock.ticks_per_unit, clock.on_tick, clock.next_tick, clock.arrival),
-    *(threshold.tie_width, threshold.reaches, threshold.fire, threshold.energy_share),
+    *(
+        threshold.tie_width,
+        threshold.reaches,
+        threshold.turns_on,
+        threshold.fire,
+        threshold.energy_share,
+    ),
     *(lif.leak, lif.time_to_threshold, softmax.softmax, softmax.softmax_deltas),
 ):
     inlined(_function)

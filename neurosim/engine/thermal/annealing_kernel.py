@@ -13,7 +13,7 @@ from neurosim.engine.native.tiles import weigh_rows
 from neurosim.engine.native.views import part
 from neurosim.engine.randomness import EXPONENTIAL, LANES, table_place
 from neurosim.engine.settling.kernel import metropolis
-from neurosim.neurons.threshold import energy_share, fire
+from neurosim.neurons.threshold import energy_share, turns_on
 
 
 @inlined
@@ -45,10 +45,13 @@ def _update(
 ) -> bool:
     """Give neuron i its next state in every lane. Returns whether it flipped in any."""
     bias, low, tie, flipped = couplings.bias[i], couplings.low[i], couplings.tie[i], False
-    keeps = couplings.keeps_ties
+    keeps, on, off = couplings.keeps_ties, state.dtype.type(1), state.dtype.type(low)
     for lane in range(len(state)):
         signed_noise = metropolis(noise[lane], state[lane])
-        new = fire(inputs[lane] + bias, state[lane], low, tie, keeps, temperature, signed_noise)
+        input = inputs[lane] + bias
+        new = (
+            on if turns_on(input, state[lane], low, tie, keeps, temperature, signed_noise) else off
+        )
         flipped |= new != state[lane]
         state[lane] = new
     return flipped
