@@ -9,9 +9,9 @@ import pytest
 SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*/*.py"))
 LESSONS = {
     "faces_from_a_half": [
-        r"hebb: 0 of 50",
-        r"projection: (4[89]|50) of 50",
-        r"a while, ([1-3]?\d|4[0-4]) are",
+        r"hebb: 0 of 100",
+        r"projection: (9[6-9]|100) of 100",
+        r"a while, [1-7]?\d are",
     ],
     "names_and_faces": [r"hebb +[01] of 8 +[01] of 8", r"margin +8 of 8 +8 of 8"],
     "palimpsest": [r"hebb: at best 1\d\d .* and 0 after", r"palimpsest: .* and [456]\d after"],

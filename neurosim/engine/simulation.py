@@ -384,7 +384,7 @@ class Simulation:
         dynamics, driver = self._dynamics, self._driver
         if dynamics.next_time == math.inf:
             return True
-        if self._stepping:
+        if self._stepping or dynamics.past.waiting:  # a step that has begun must end
             return False
         is_still = dynamics.ending == "fixed point" and not dynamics.rule
         if not driver.is_running:  # whoever calls `env.step` counts on its events, watched or not

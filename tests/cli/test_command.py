@@ -61,8 +61,8 @@ def test_hiding_adds_no_noise():
 
 
 def test_it_says_when_it_recalls_another_pattern():
-    output = run("recall --shape 16 --pattern R --hide bottom --clamp").stdout
-    assert "different pattern from the damaged one, 'R'" in output
+    output = run("recall --shape 16 --pattern B --hide bottom --clamp").stdout
+    assert "different pattern from the damaged one, 'B'" in output
 
 
 def test_unstable_patterns_are_one_line_on_standard_error():

@@ -68,6 +68,14 @@ def test_every_way_of_driving_gives_the_same_run_to_the_last_bit(schedule, drive
         assert outcome(sim) == outcome(whole(example)), seed
 
 
+def test_a_step_that_wakes_a_resting_network_is_not_left_half_done():
+    example = case("flowing", 44)  # it rests at 15, and is edited at 17.25
+    sim = example.start()
+    sim.run(until=16)
+    sim.run(until=END)
+    assert outcome(sim) == outcome(whole(example))
+
+
 def test_unwatched_runs_do_take_the_kernel(schedule, monkeypatch):
     calls, kind = [], type(case(schedule, 0).start()._dynamics)
     fast_forward = kind.fast_forward

@@ -12,6 +12,7 @@ from neurosim.models.sequence_memory import Playback
 from neurosim.viz.canvas import LITERAL, chart, figure_of, inches, legend, stack
 from neurosim.viz.colours import FAINT, GREY, INK, LINES, Scale
 from neurosim.viz.frames import (
+    BIPOLAR,
     arranged,
     clock,
     explain_blanks,
@@ -85,7 +86,7 @@ def plot_playback(playback: Playback, ax: Axes | None = None) -> Figure:
 
 
 def _show_course(
-    ax: Axes, recall: Recall, ids: Array, cue: Array, result: Array, scale: Scale | None = None
+    ax: Axes, recall: Recall, ids: Array, cue: Array, result: Array, scale: Scale = BIPOLAR
 ) -> Array:
     """A filmstrip under the verdict. Returns the times of the frames between cue and result."""
     size = "large" if inches(ax)[0] > 5 else "small"
