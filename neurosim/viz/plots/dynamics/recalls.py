@@ -86,7 +86,7 @@ def plot_playback(playback: Playback, ax: Axes | None = None) -> Figure:
 
 
 def _show_course(
-    ax: Axes, recall: Recall, ids: Array, cue: Array, result: Array, scale: Scale = BIPOLAR
+    ax: Axes, recall: Recall, ids: Array, cue: Array, result: Array, scale: Scale | None = BIPOLAR
 ) -> Array:
     """A filmstrip under the verdict. Returns the times of the frames between cue and result."""
     size = "large" if inches(ax)[0] > 5 else "small"
