@@ -51,10 +51,12 @@ class Lesion(ContextDecorator):
     def __enter__(self) -> Network:
         with self.network.tables.writing():
             self.changes += self.network._remove(self.parts)
+            self.network.tables.lesions.add(id(self))
         return self.network
 
     def __exit__(self, *_: object) -> None:
         with self.network.tables.writing():
+            self.network.tables.lesions.discard(id(self))
             while self.changes:
                 undo(self.network.tables, self.changes.pop())
 

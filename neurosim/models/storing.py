@@ -56,7 +56,10 @@ def write_weights(pixels: Group, weights: Array | LowRank) -> None:
     net, size = pixels.network, pixels.layout.size
     if isinstance(weights, LowRank):
         rows, scale = weights
-        if size >= FACTORED_FROM and (2 * rows.shape[1] <= size or size * size > MAX_SYNAPSES):
+        is_thin = 2 * rows.shape[1] <= size or size * size > MAX_SYNAPSES
+        if len(rows) < size and net.tables.lesions:  # factors cannot keep those neurons' weights
+            check_whole(size * size)
+        elif size >= FACTORED_FROM and is_thin:
             if len(rows) < size:
                 rows = np.zeros((size, rows.shape[1]))
                 rows[pixels.ids] = weights.factors

@@ -94,6 +94,15 @@ def test_a_lesion_heals_even_if_the_weights_are_made_meanwhile(made_whole, monke
     assert len(memory.synapses) == 210 * 209 - 2
 
 
+def test_storing_during_a_lesion_keeps_the_weights_of_the_absent_neurons(monkeypatch):
+    factored, dense, _ = twins("hebb", 0, monkeypatch)
+    before = dense.weights[3]
+    for memory in (factored, dense):
+        with ns.lesion(memory, memory[3]):
+            memory.store(ns.random_patterns(1, 210, seed=9), warn=False)
+    assert np.allclose(factored.weights, dense.weights) and np.allclose(factored.weights[3], before)
+
+
 def test_what_needs_every_weight_makes_them_and_handles_stay_good(monkeypatch):
     memory, dense, patterns = twins("projection", 0, monkeypatch)
     synapse = memory.synapses[500]
@@ -148,6 +157,9 @@ def test_a_billion_synapses_are_edited_recalled_drawn_and_saved_in_little_room(t
     ):
         with pytest.raises(TooLargeError, match=r"1,049,\d+,\d+ synapses.* GB"):
             job()
+    with ns.lesion(loaded, loaded[4, 4]), pytest.raises(TooLargeError):
+        loaded.store(letters["A"])
+    assert len(loaded.patterns) == 3 and loaded.synapse((4, 4), (5, 5)).weight
     assert not loaded.tables.longest_delay and not loaded[5, 5].frozen
     assert loaded.graph.number_of_edges() == len(loaded.synapses) and loaded.synapses[5].exists
     assert loaded.recall(letters["O"]).verdict == "exact"

@@ -47,6 +47,7 @@ class Announcer:
         self.in_kernel = False  # whether a kernel that holds the columns is asking a user's model
         self.last_read: Any = -1  # the synapses last read, so that a rewrite can be recognised
         self.loop: Any = None  # the rewrites of tied synapses so far; see `tied_loops`
+        self.lesions: set[int] = set()  # those under way, whose parts will come back
         self.edition = 0  # goes up whenever anything but a state changes
         self._listener: Callable[[], Listener | None] = lambda: None
         self._by_structure: dict[Callable[..., Any], Any] = {}
