@@ -7,7 +7,7 @@ from typing import Any
 
 from neurosim.checks import Array
 from neurosim.engine.native.compiling import inlined
-from neurosim.engine.native.views import flat
+from neurosim.engine.native.views import flat, shaped
 
 
 @inlined
@@ -88,5 +88,8 @@ def add_sums(out: Array, rows: Array) -> None:
 @inlined
 def add_dots(out: Array, left: Array, right: Array) -> None:
     """out[i] += left[i] · right[i]"""
-    for i in range(len(left)):
-        out[i] += dot(left[i], right[i])
+    if left.shape[1] == 1:
+        add_weighted(shaped(out, left.shape), flat(left), right)
+    else:
+        for i in range(len(left)):
+            out[i] += dot(left[i], right[i])
