@@ -43,7 +43,7 @@ def checked_model(tables: Tables, activation: Any, name: str) -> NeuronModel:
             )
         check_option("activation", activation, BUILT_IN)
         activation = BUILT_IN[activation]
-    if isinstance(activation, GradedModel) and not (
+    elif isinstance(activation, GradedModel) and not (
         isinstance(activation, Activation) or activation in BUILT_IN.values()
     ):
         raise NeurosimError(

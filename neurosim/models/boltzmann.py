@@ -20,10 +20,11 @@ from neurosim.checks import (
     check_count,
     generator,
 )
+from neurosim.engine.settling.circuit import energies_of
 from neurosim.engine.thermal.annealing import anneal
 from neurosim.engine.thermal.chains import Chains
 from neurosim.engine.thermal.couplings import couplings, random_states
-from neurosim.engine.thermal.sampling import energies_of, exact, find_valleys, sample
+from neurosim.engine.thermal.sampling import exact, find_valleys, sample
 from neurosim.errors import NeurosimError
 from neurosim.graph import Group, Network
 from neurosim.graph.connecting import connect_pairs

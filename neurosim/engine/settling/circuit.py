@@ -16,7 +16,7 @@ from neurosim.errors import NeurosimError
 from neurosim.graph.storage.blocks import PRESENT, SYMMETRIC, Dense, Listing
 from neurosim.graph.storage.models import model_of
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.threshold import fire
+from neurosim.neurons.threshold import energy_share, fire
 
 NO_FACTORS = np.zeros((0, 0))
 
@@ -168,3 +168,12 @@ def _has_loops(tables: Tables, ids: Array, sources: Array, targets: Array, lengt
     offsets = sources - targets
     loops = (ids + offsets)[(offsets >= 0) & (offsets < lengths)]
     return bool((tables.synapses["flags"][loops] & PRESENT).any())
+
+
+def energies_of(tables: Tables, states: Array) -> Array:
+    """The energy of two-level neurons, for each row of states by id."""
+    pieces = np.array_split(states, 1 + states.size // 1_000_000)
+    bias = tables.neurons["bias"]
+    return np.concatenate(
+        [energy_share(s, summed_inputs(tables, s), bias).sum(axis=1) for s in pieces]
+    )

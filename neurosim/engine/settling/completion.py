@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from neurosim.checks import Array
-from neurosim.engine.settling.circuit import summed_inputs
+from neurosim.engine.settling.circuit import energies_of, summed_inputs
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.threshold import energy_share
 
 MOST_STEPS, MOST_GUESSES = 300, 3
 SURE = 0.9  # once every neuron is this near to a side, there is nothing left to wait for
@@ -42,7 +41,7 @@ class Relaxation(NamedTuple):
         *early, values = self._descend(tables, state, unknown)
         best, free = state.copy(), unknown
         best[unknown] = values
-        lowest = _energy(tables, np.sign(best))
+        lowest = energies_of(tables, np.sign(best)[None]).item()
         for _ in range(MOST_GUESSES):
             sizes = np.abs(best[free])
             if len(free) < 2 or sizes.min() > SURE:
@@ -52,7 +51,8 @@ class Relaxation(NamedTuple):
                 trial = start.copy()
                 trial[greyest] = side
                 trial[free] = self._descend(tables, trial, free)[-1]
-                if (energy := _energy(tables, np.sign(trial))) < lowest - 1e-9 * abs(lowest):
+                energy = energies_of(tables, np.sign(trial)[None]).item()
+                if energy < lowest - 1e-9 * abs(lowest):
                     best, lowest = trial, energy
             if best is start:
                 break
@@ -71,8 +71,3 @@ class Relaxation(NamedTuple):
             if step in (1, 4):
                 seen.append(values)
         return [*seen, values]
-
-
-def _energy(tables: Tables, state: Array) -> float:
-    inputs = summed_inputs(tables, state[None])[0]
-    return float(energy_share(state, inputs, tables.neurons["bias"]).sum())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurosim.checks import Array, Seed, as_finite, check_count, check_number, generator
-from neurosim.engine.settling.circuit import summed_inputs
+from neurosim.engine.settling.circuit import energies_of
 from neurosim.engine.thermal.chains import MOST_VALLEYS, NO_VALLEYS, Chains, Valleys
 from neurosim.engine.thermal.couplings import couplings, random_states, rms_inputs
 from neurosim.errors import NeurosimError, TooLargeError
@@ -16,7 +16,6 @@ from neurosim.graph import Network
 from neurosim.graph.handle import counted
 from neurosim.graph.storage.changes import exclusive
 from neurosim.graph.storage.tables import Tables
-from neurosim.neurons.threshold import energy_share
 
 MAX_ENUMERATED = 20  # neurons
 MAX_VALUES = 1_000_000_000  # states × neurons
@@ -268,15 +267,6 @@ def every_state(lows: Array) -> Array:
         np.arange(2 ** len(lows), dtype=">u4").view(np.uint8).reshape(-1, 4), axis=1
     )
     return np.where(bits[:, 32 - len(lows) :], np.int8(1), lows.astype(np.int8))
-
-
-def energies_of(tables: Tables, states: Array) -> Array:
-    """For each row of states by id."""
-    pieces = np.array_split(states, 1 + states.size // 1_000_000)
-    bias = tables.neurons["bias"]
-    return np.concatenate(
-        [energy_share(s, summed_inputs(tables, s), bias).sum(axis=1) for s in pieces]
-    )
 
 
 def _check_size(count: int, tables: Tables) -> None:

@@ -88,13 +88,17 @@ class Factors:
 
     def count(self) -> int:
         """How many synapses are present."""
-        left, ids = int(self.alive.sum()), self.living_exceptions().ids
-        return left * (left - 1) - int(np.count_nonzero(self.read("flags", ids) & PRESENT == 0))
+        left = int(self.alive.sum())
+        return left * (left - 1) - len(self._cut().ids)
+
+    def _cut(self) -> Listing:
+        """The synapses that were removed from between neurons that are present, in order."""
+        edited = self.living_exceptions()
+        return edited.take(self.read("flags", edited.ids) & PRESENT == 0)
 
     def ends_of(self, place: int) -> tuple[int, int]:
         """The source and target of the synapse at this place among those that are present."""
-        left, edited = np.flatnonzero(self.alive), self.living_exceptions()
-        cut = edited.take(self.read("flags", edited.ids) & PRESENT == 0)
+        left, cut = np.flatnonzero(self.alive), self._cut()
         rows, columns = left.searchsorted(cut.sources), left.searchsorted(cut.targets)
         gaps = rows * (len(left) - 1) + columns - (columns > rows)
         place += int((gaps - np.arange(len(gaps))).searchsorted(place, "right"))
